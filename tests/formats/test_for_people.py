@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from freshner.document import Document, Span
-from freshner.formats import write
+from freshner.formats import sheet, write
 
 MARKUP = '"><script src=x></script>&amp;\x1b[31m'
 
@@ -24,8 +24,8 @@ class Page(HTMLParser):
         self.text += data
 
 
-def spreadsheet(documents, folder):
-    write(documents, folder / "a.csv")
+def spreadsheet(documents, folder, format=None):
+    write(documents, folder / "a.csv", format)
     with (folder / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
@@ -47,8 +47,39 @@ def test_a_spreadsheet_has_a_row_for_each_name_with_whole_words_around_it(tmp_pa
 
 
 @pytest.mark.parametrize("formula", ["=1+1", "+A1", "-A1", "@A1", "\t=1", "＝1", "a;=1", '"=1'])
-def test_no_cell_starts_a_formula_under_either_separator(tmp_path, formula):
-    [row] = spreadsheet([Document(formula, [Span(0, len(formula), formula)], formula)], tmp_path)
+@pytest.mark.parametrize("format", ["csv", "counts"])
+def test_no_cell_starts_a_formula_under_either_separator(tmp_path, formula, format):
+    document = Document(formula, [Span(0, len(formula), formula)], formula)
+    [row] = spreadsheet([document], tmp_path, format)
     cells = [cell.lstrip('" ') for value in row.values() for cell in value.split(";")]
     assert [cell for cell in cells if cell.startswith(tuple("=+-@＝\t"))] == []
     assert row["name"].replace("'", "") == formula.strip()
+
+
+def test_counts_have_a_row_for_each_year_name_and_label(tmp_path, marked):
+    documents = [
+        marked("[Rui PER] in [Lima LOC]", date="1995"),
+        marked("[Lima PER], [Rui Sá PER] and [Rui\nSá PER] in [Lima LOC]", date="1994-05-17"),
+        marked("[Rui Sá PER]", date="1994H2"),
+        marked("[Rui PER]"),
+        Document("Unlabeled.", date="1996"),
+    ]
+    rows = spreadsheet(documents, tmp_path, "counts")
+    assert [",".join(row) for row in (rows[0], *(row.values() for row in rows))] == [
+        "year,name,label,mentions,documents",
+        ",Rui,PER,1,1",
+        "1994,Lima,LOC,1,1",
+        "1994,Rui Sá,PER,3,2",
+        "1994,Lima,PER,1,1",
+        "1995,Lima,LOC,1,1",
+        "1995,Rui,PER,1,1",
+    ]
+
+
+@pytest.mark.parametrize(("names", "warned"), [(2, False), (3, True)])
+def test_a_table_too_long_to_open_gets_a_warning(
+    tmp_path, marked, monkeypatch, caplog, names, warned
+):
+    monkeypatch.setattr(sheet, "_SHEET_ROWS", 3)
+    assert len(spreadsheet([marked("[Ana PER] " * names)], tmp_path)) == names
+    assert ("opens only the first 3" in caplog.text) == warned

@@ -47,7 +47,9 @@ def test_no_path_is_standard_output(capsysbinary, path):
 @pytest.mark.parametrize(
     ("name", "format", "message"),
     [
-        ("a.xlsx", None, "--to takes"),
+        ("a.parquet", None, "--to takes"),
+        ("a.xlsx", None, "Name it .csv"),
+        ("a.xlsx", "counts", "Name it .csv"),
         ("a", "hipe", "--to takes"),
         ("a.zip", None, "gz"),
         ("", None, "folder"),

@@ -112,6 +112,12 @@ def test_a_workbook_gives_each_visible_sheet_of_texts(workbook, caplog):
     assert "'notes' has no column of texts" in caplog.text
 
 
+@pytest.mark.parametrize("format", [None, "marked"])
+def test_marked_text_may_be_saved_as_a_workbook(workbook, names, format):
+    path = workbook(Sample=[["marked_text"], ["[Ana](PER) left."], ["Rain."]])
+    assert names(read(path, format=format)) == [["Ana/PER"], []]
+
+
 def test_a_bad_cell_is_placed_by_sheet_and_row(workbook):
     path = workbook(a=[["text"], ["Ana"]], b=[[], ["text", "date"], ["Rui", "soon"]])
     with pytest.raises(InputError, match="sheet 'b', row 3: 'soon'"):

@@ -26,3 +26,22 @@ def test_two_schemes_of_labels_get_a_warning(marked, caplog):
 def test_predictions_that_were_never_tagged_are_refused(marked):
     with pytest.raises(InputError, match="no `spans`"):
         freshner.score([marked("[Ana PER]")], [Document("Ana")])
+
+
+@pytest.mark.parametrize(
+    ("text", "suggested", "warning"),
+    [
+        ("The road to [Bodega LOC] is closed.", "random", "agrees with the tagger"),
+        ("The road to [Bodega loc] is closed.", "random", "never gives: loc"),
+        ("The road to Bodega is [closed LOC].", "doubtful", "too low"),
+        ("The road to Bodega is [closed LOC].", "random", ""),
+        ("The road to [Bodega LOC] is closed.", None, ""),
+    ],
+)
+def test_a_sample_that_would_mislead_gets_a_warning(
+    model, marked, caplog, text, suggested, warning
+):
+    gold = [marked(text, meta={"suggested": suggested} if suggested else {})]
+    freshner.evaluate(model, gold)
+    freshner.score(gold, freshner.tag(model, gold))
+    assert caplog.text.count(warning) == 2 if warning else not caplog.text

@@ -53,7 +53,8 @@ To = Annotated[
     str | None,
     typer.Option(
         metavar="FORMAT",
-        help="jsonl, conll, csv, html, hf, spacy, doccano or label-studio. "
+        help="jsonl, conll, html, hf, spacy, doccano, label-studio, or for a spreadsheet: csv (a "
+        "row per mention), counts (per year and name) or marked (text to correct). "
         "By default, from the suffix.",
     ),
 ]

@@ -32,22 +32,25 @@ def command(
     """Pick the sentences most worth labelling, and tag them for a person to correct."""
     from freshner import load, suggest
     from freshner.formats import write
-    from freshner.formats.table import format_for
+    from freshner.formats.table import FORMATS, format_for
     from freshner.workflows.outputs import is_folder, keep_a_copy, protect
 
     source = reading.main(text)
     if output is not None and is_folder(output):
         raise InputError("is a folder. Give the output a file's name.", output)
     protect(source, [output])
-    format_for(Path(output or "-"), to)  # Refuses now what would fail after the work.
+    chosen = format_for(Path(output or "-"), to)  # Refuses now what would fail after the work.
+    if chosen is FORMATS["csv"]:  # A row for each name could not be corrected and read back.
+        to = "marked"
     tagger = load(model)
     sentences = suggest(tagger, source, n, random=random, seed=seed, jobs=jobs)
     if output not in (None, "-") and (copy := keep_a_copy(Path(output))):
         say(f"{output} may hold corrections, so it is kept as {copy}.")
     count = write(sentences, output, to, tokenize=tagger.tokenized)
     if output not in (None, "-"):
-        use = "`check --gold` or `refresh --labelled`" if random else "`refresh --labelled`"
+        use = "`eval`, `check --gold` or " * random + "`refresh --labelled`"
+        how = ", which are marked as in [Ana Lima](PER)" * (to == "marked")
         say(
             f"Wrote {count:,} sentence{'s' * (count != 1)} to {output}. "
-            f"Correct the names, and give the file to {use}."
+            f"Correct the names{how}, and give the file to {use}."
         )

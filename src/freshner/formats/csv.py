@@ -1,8 +1,6 @@
 """Separated values. Read, a row is a document. Written, a row is a name."""
 
 import csv
-import io
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -10,7 +8,7 @@ from typing import NamedTuple
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.formats import limits
+from freshner.formats import limits, sheet
 from freshner.formats.exports import documents_in
 from freshner.formats.files import InputFile
 from freshner.formats.options import ReadOptions
@@ -25,9 +23,6 @@ _HEADER_LINES = 200
 _HEADER_CHARACTERS = 50_000  # Of one line. A spreadsheet may pad it to 16,384 columns.
 _CONTEXT_CHARACTERS = 60  # On each side of a name: about ten words.
 _COLUMNS = ("id", "date", "name", "label", "score", "start", "end", "context")
-# Where the separator is the semicolon, a spreadsheet starts a new cell after each.
-_FORMULA = re.compile(r'(?:^|;)(?=[ "]*[=+\-@＝＋－＠])')
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class _Header(NamedTuple):
@@ -55,22 +50,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
 
 
 def write(documents: Iterable[Document]) -> Iterator[bytes]:
-    yield "\ufeff".encode() + _lines([_COLUMNS])  # Without the mark, Excel garbles accents.
-    for document in documents:
-        text, source = document.text, document.place if document.id is None else document.id
-        yield _lines(
-            (
-                "" if source is None else source if isinstance(source, int) else _inert(source),
-                _inert(str(document.date or "")),
-                _inert(span.text),
-                _inert(span.label),
-                span.score,
-                span.start,
-                span.end,
-                _inert(_context(text, span.start, span.end)),
-            )
-            for span in document.spans or ()
-        )
+    return sheet.write(_COLUMNS, map(_names, documents))
 
 
 def _header(file: InputFile, options: ReadOptions) -> _Header:
@@ -137,6 +117,15 @@ def _stray_quote(place: str) -> InputError:
     )
 
 
+def _names(document: Document) -> sheet.Rows:
+    source = document.place if document.id is None else document.id
+    where, text = (source, str(document.date or "")), document.text
+    return [
+        (*where, s.text, s.label, s.score, s.start, s.end, _context(text, s.start, s.end))
+        for s in document.spans or ()
+    ]
+
+
 def _context(text: str, start: int, end: int) -> str:
     """The name among whole words, where the script has spaces."""
     first, last = max(0, start - _CONTEXT_CHARACTERS), end + _CONTEXT_CHARACTERS
@@ -145,13 +134,3 @@ def _context(text: str, start: int, end: int) -> str:
     if last < len(text) and (space := text.rfind(" ", end, last + 1)) >= 0:
         last = space
     return text[first:last]
-
-
-def _inert(text: str) -> str:
-    """On one line, and with an apostrophe before what a spreadsheet would run."""
-    return _FORMULA.sub(r"\g<0>'", _CONTROLS.sub("\ufffd", " ".join(text.split())))
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> bytes:
-    csv.writer(buffer := io.StringIO()).writerows(rows)
-    return buffer.getvalue().encode()

@@ -8,6 +8,7 @@ from itertools import islice
 import msgspec
 
 from freshner.errors import InputError
+from freshner.formats import marked
 from freshner.formats.exports import ANNOTATION_KEYS
 from freshner.formats.faults import Warnings
 from freshner.formats.options import ReadOptions
@@ -21,7 +22,8 @@ _LIST_KEYS = ANNOTATION_KEYS | {"spans", "sentences", "ignore"}
 
 
 def is_header(row: Row, options: ReadOptions) -> bool:
-    return _plain(options.text_field or "text") in map(_plain, row)
+    headings = [options.text_field] if options.text_field else ["text", marked.HEADING]
+    return not {*map(_plain, headings)}.isdisjoint(map(_plain, row))
 
 
 def header_among(rows: Iterable[Row], options: ReadOptions) -> int | None:
@@ -49,6 +51,8 @@ def records_under(
 ) -> Iterator[tuple[str, Record]]:
     """Each row's place and record. An empty cell is a missing key."""
     keys, text_key = _keys(*header, options), options.text_field or "text"
+    if is_marked := text_key not in keys:  # Then `is_header` found the other heading.
+        text_key = marked.HEADING
     heading = [_plain(cell) for cell in header[1] if cell.strip()]
     textless, first_textless = 0, ""
     for place, row in rows:
@@ -66,7 +70,14 @@ def records_under(
         if text_key not in record and "tokens" not in record:
             textless, first_textless = textless + 1, first_textless or place
             continue
-        yield place, {k: cell if k == text_key else _value(k, cell) for k, cell in record.items()}
+        values = {k: cell if k == text_key else _value(k, cell) for k, cell in record.items()}
+        if is_marked:
+            try:
+                values |= marked.unmarked(str(values.pop(text_key, "")), place)
+            except InputError as error:
+                warnings.skip(error)
+                continue
+        yield place, values
     if textless:
         message = f"rows left out for having no text, of which this is the first: {textless}."
         warnings.give(message, first_textless)
@@ -75,7 +86,7 @@ def records_under(
 def _keys(place: str, header: Row, options: ReadOptions) -> list[str]:
     """The headings, with those that freshner knows in its own spelling."""
     text, date = options.text_field or "text", options.date_field or "date"
-    known = {_plain(key): key for key in ("id", "spans", date, text)}
+    known = {_plain(key): key for key in ("id", "spans", marked.HEADING, date, text)}
     width = max(at for at, cell in enumerate(header, 1) if cell.strip())
     keys: dict[str, None] = {}
     for number, cell in enumerate(header[:width], 1):

@@ -10,6 +10,7 @@ from freshner.formats import (
     brat,
     cetempublico,
     conll,
+    counts,
     csv,
     doccano,
     harem,
@@ -18,6 +19,7 @@ from freshner.formats import (
     html,
     jsonl,
     label_studio,
+    marked,
     parquet,
     spacy,
     text,
@@ -50,6 +52,8 @@ FORMATS = {
     "conll": Format(conll.read, conll.recognises, conll.SUFFIXES, conll.write, writes_tokens=True),
     "text": Format(text.read, suffixes=text.SUFFIXES),
     "csv": Format(csv.read, suffixes=csv.SUFFIXES, write=csv.write),
+    "marked": Format(csv.read, suffixes=csv.SUFFIXES, write=marked.write),
+    "counts": Format(None, suffixes=csv.SUFFIXES, write=counts.write),
     "xlsx": Format(xlsx.read, suffixes=xlsx.SUFFIXES, binary=True),
     "parquet": Format(parquet.read, suffixes=parquet.SUFFIXES, binary=True),
     "spacy": Format(
@@ -66,7 +70,7 @@ FORMATS = {
 _READERS = {name: format.read for name, format in FORMATS.items() if format.read}
 
 _BINARY_SHARE = 0.05  # Of NULs and bad bytes. A text has at most a stray one.
-# JSON Lines under one of these names would only puzzle the program that opens it.
+# Text under one of these names would only puzzle the program that opens it.
 _FOREIGN_SUFFIXES = (".xls", ".xml", ".ann", *xlsx.SUFFIXES, *parquet.SUFFIXES)
 
 
@@ -79,7 +83,7 @@ def reader_named(name: str) -> Reader:
 def reader_of(file: InputFile, options: ReadOptions) -> Reader | None:
     """How to read a file, or None if the file is blank."""
     name, by_suffix = options.format, _with_suffix(file.suffix)
-    if name in SHAPES and by_suffix in ("csv", "xlsx", "parquet"):
+    if name in (*SHAPES, "marked") and by_suffix in ("csv", "xlsx", "parquet"):
         name = by_suffix
     if (chosen := name or by_suffix) and (FORMATS[chosen].binary or by_suffix == "brat"):
         return _READERS[chosen]
@@ -100,12 +104,13 @@ def format_for(path: Path, name: str | None) -> Format:
     """The format to write to a path. It is one that has a writer."""
     writable = [key for key, format in FORMATS.items() if format.write]
     choices = f"--to takes {', '.join(writable)}." + " Prodigy reads jsonl." * (name == "prodigy")
+    if (suffix := inner_suffix(path)) in _FOREIGN_SUFFIXES:
+        way_out = "Name it .csv, which a spreadsheet opens." if "xls" in suffix else choices
+        raise InputError(f"freshner does not write {suffix} files. {way_out}", str(path))
     if name:
         if name not in writable:
             raise InputError(f"{name!r} is not a format that freshner writes. {choices}")
         return FORMATS[name]
-    if (suffix := inner_suffix(path)) in _FOREIGN_SUFFIXES:
-        raise InputError(f"freshner does not write {suffix} files. {choices}", str(path))
     return FORMATS[name if (name := _with_suffix(suffix) or "") in writable else "jsonl"]
 
 

@@ -10,7 +10,7 @@ from freshner.model.model import AnyModel, opened
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
-from freshner.workflows.gold import labelled_documents, listed, require_names
+from freshner.workflows.gold import labelled_documents, labels_in, listed, require_names
 from freshner.workflows.tag import tag
 
 logger = logging.getLogger(__name__)
@@ -29,8 +29,10 @@ def evaluate(
     require_metric(metric)
     model = opened(model)
     documents = labelled_documents(gold, "to score against")
-    labels = _chosen(labels, _labels_in(documents), model.labels, metric)
-    return score_documents(documents, list(tag(model, documents, jobs=jobs)), metric, labels, seed)
+    labels = _chosen(labels, labels_in(documents), model.labels, metric)
+    predictions = list(tag(model, documents, jobs=jobs))
+    _review_sample(documents, predictions, model.labels)
+    return score_documents(documents, predictions, metric, labels, seed)
 
 
 def score(
@@ -50,12 +52,39 @@ def score(
             "the predictions have no `spans`. Give the file that the tagger wrote.",
             predictions[0].place if predictions else None,
         )
-    labels = _chosen(labels, _labels_in(documents), _labels_in(predictions), metric)
+    labels = _chosen(labels, labels_in(documents), labels_in(predictions), metric)
+    _review_sample(documents, predictions, labels_in(predictions))
     return score_documents(documents, predictions, metric, labels, seed)
 
 
-def _labels_in(documents: Sequence[Document]) -> set[str]:
-    return {span.label for document in documents for span in document.spans or ()}
+def _review_sample(
+    gold: Sequence[Document], predictions: Sequence[Document], labels: Collection[str]
+) -> None:
+    """Warn if the gold came from `suggest`, and its score would mislead."""
+    if not (kinds := [d.meta["suggested"] for d in gold if "suggested" in d.meta]):
+        return
+    place = gold[0].place or "The gold"
+    if "doubtful" in kinds:
+        logger.warning(
+            "%s: these sentences were suggested because the tagger doubts them, so the scores "
+            "are too low. Draw a fair sample with `suggest --random`.",
+            place,
+        )
+    if _names_in(gold) == _names_in(predictions):
+        logger.warning(
+            "%s: the sample agrees with the tagger on every name. Unless it was corrected and "
+            "saved, the scores mean nothing.",
+            place,
+        )
+    if mistyped := labels_in(gold).difference(labels):
+        logger.warning(
+            "%s: the sample has labels that the tagger never gives: %s. Are they mistyped?",
+            place, ", ".join(sorted(mistyped)),
+        )  # fmt: skip
+
+
+def _names_in(documents: Sequence[Document]) -> list[tuple[str, str]]:
+    return [(span.text, span.label) for document in documents for span in document.spans or ()]
 
 
 def _chosen(
