@@ -72,6 +72,22 @@ def test_no_name_is_lost_or_split_where_windows_meet(toy):
     assert names(toy(text)) == [("Ana Lima", "PER")] * 1200
 
 
+def test_short_documents_share_a_pass_through_the_network(toy, monkeypatch):
+    passes, forward = [], transformers.BertForTokenClassification.forward
+
+    def counted(network, **inputs):
+        passes.append(len(inputs["input_ids"]))
+        return forward(network, **inputs)
+
+    monkeypatch.setattr(transformers.BertForTokenClassification, "forward", counted)
+    counts = [3, 0, 1, 7, 2]
+    tagged = toy.pipe(["Porto " * count for count in counts], jobs=1)
+    assert [names(document.spans) for document in tagged] == [
+        [("Porto", "LOC")] * count for count in counts
+    ]
+    assert passes == [4]
+
+
 @pytest.mark.parametrize(
     ("how", "cause"),
     [({"kind": "BertModel"}, "not trained to tag"), ({"named": False}, "id2label")],

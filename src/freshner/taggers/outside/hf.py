@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from freshner.corpus.mapreduce import batches
 from freshner.document import Document, Span
 from freshner.errors import InputError
 from freshner.extras import optional
@@ -22,7 +23,7 @@ from freshner.taggers.outside.fitting import fitted, pieces
 _WINDOW_TOKENS = 128
 _OVERLAP = 4  # Neighbouring windows share one token in so many, so that each has context.
 _PIECE_CHARACTERS = 20_000  # The tokeniser holds all the windows of a piece at once.
-_WINDOWS_AT_ONCE = 8
+_TOKENS_AT_ONCE = 512  # With fewer, the time goes on fetching the weights; with more, on padding.
 _SCORE_DIGITS = 4
 _PLACEHOLDER = re.compile(r"LABEL_\d+")
 
@@ -32,6 +33,9 @@ class _Word(NamedTuple):
     end: int
     tag: Tag  # That of its first token, the only one that training gave a tag.
     chance: float
+
+
+_Window = list[_Word]
 
 
 class HuggingFaceTagger:
@@ -58,55 +62,89 @@ class HuggingFaceTagger:
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
         """A name's score is the mean of the model's chances for its words' tags."""
+        cut = (
+            Document(text, meta={"number": number, "origin": origin})
+            for number, document in enumerate(documents)
+            for origin, text in pieces(document.text, _PIECE_CHARACTERS)
+        )
+        found: list[list[Span]] = [[] for _ in documents]
         with self._lock, self._torch.inference_mode():
-            return [fitted(document, self._names(document.text)) for document in documents]
+            for batch in batches(cut, _PIECE_CHARACTERS):
+                windows = self._windows([piece.text for piece in batch])
+                for piece, own in zip(batch, windows, strict=True):
+                    words = _words(piece.text, _tokens(piece.text, own))
+                    found[piece.meta["number"]] += _names(words, piece.meta["origin"])
+        return list(map(fitted, documents, found))
 
-    def _names(self, text: str) -> Iterator[Span]:
-        for origin, piece in pieces(text, _PIECE_CHARACTERS):
-            runs: list[list[_Word]] = []
-            for word in _words(piece, self._tokens(piece)):
-                last = runs[-1][-1].tag if runs else None
-                if last and last.label == word.tag.label and not (last.closes or word.tag.opens):
-                    runs[-1].append(word)
-                else:
-                    runs.append([word])
-            for run in runs:
-                if label := run[0].tag.label:
-                    score = round(fmean(word.chance for word in run), _SCORE_DIGITS)
-                    yield Span(origin + run[0].start, origin + run[-1].end, label, score=score)
-
-    def _tokens(self, text: str) -> list[_Word]:
-        """Each of the model's tokens, as tagged in the window where it is furthest from an edge."""
-        windows = self._tokenizer(
-            text,
+    def _windows(self, texts: list[str]) -> list[list[_Window]]:
+        """Each text's windows, tagged. Those of like length go through the network together."""
+        cut = self._tokenizer(
+            texts,
             max_length=self._window,
             stride=self._window // _OVERLAP,
             truncation=True,
-            padding=True,
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
-            return_tensors="pt",
         )
-        inputs = [key for key in self._tokenizer.model_input_names if key in windows]
-        logits = [
-            self._network(
-                **{key: windows[key][at : at + _WINDOWS_AT_ONCE] for key in inputs}
-            ).logits
-            for at in range(0, len(windows["input_ids"]), _WINDOWS_AT_ONCE)
-        ]
-        chances, tags = self._torch.cat(logits).float().softmax(-1).max(-1)
-        best: dict[tuple[int, int], tuple[int, _Word]] = {}
-        rows = zip(windows["offset_mapping"].tolist(), tags.tolist(), chances.tolist(), strict=True)
-        for offsets, row_tags, row_chances in rows:
-            own = [at for at, (start, end) in enumerate(offsets) if text[start:end].strip()]
-            for at in own:
-                start, end = offsets[at]
-                start = end - len(text[start:end].lstrip())
-                margin = min(at - own[0], own[-1] - at)
-                if (start, end) not in best or margin > best[start, end][0]:
-                    word = _Word(start, end, self._tags[row_tags[at]], row_chances[at])
-                    best[start, end] = margin, word
-        return [best[offsets][1] for offsets in sorted(best)]
+        tagged: list[_Window] = [[] for _ in cut["input_ids"]]
+        for rows in _of_like_length(list(map(len, cut["input_ids"]))):
+            logits = self._network(**self._padded(cut, rows)).logits
+            chances, tags = (best.tolist() for best in logits.float().softmax(-1).max(-1))
+            for row, row_tags, row_chances in zip(rows, tags, chances, strict=True):
+                tokens = zip(cut["offset_mapping"][row], row_tags, row_chances, strict=False)
+                tagged[row] = [_Word(a, b, self._tags[tag], p) for (a, b), tag, p in tokens]
+        windows: list[list[_Window]] = [[] for _ in texts]
+        for number, window in zip(cut["overflow_to_sample_mapping"], tagged, strict=True):
+            windows[number].append(window)
+        return windows
+
+    def _padded(self, cut: Any, rows: list[int]) -> dict[str, Any]:
+        """The network's inputs for these windows, filled up on the right."""
+        width = max(len(cut["input_ids"][row]) for row in rows)
+        filler = {"input_ids": self._tokenizer.pad_token_id or 0}
+        return {
+            key: self._torch.tensor(
+                [(cut[key][row] + [filler.get(key, 0)] * width)[:width] for row in rows]
+            )
+            for key in self._tokenizer.model_input_names
+            if key in cut
+        }
+
+
+def _of_like_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The numbers of the windows that are not empty, in groups that need little padding."""
+    rows = sorted((row for row, length in enumerate(lengths) if length), key=lengths.__getitem__)
+    while rows:
+        count = min(len(rows), _TOKENS_AT_ONCE // lengths[rows[-1]])
+        yield [rows.pop() for _ in range(count)]
+
+
+def _tokens(text: str, windows: Sequence[_Window]) -> list[_Word]:
+    """Each of the model's tokens, as tagged in the window where it is furthest from an edge."""
+    best: dict[tuple[int, int], tuple[int, _Word]] = {}
+    for window in windows:
+        own = [at for at, token in enumerate(window) if text[token.start : token.end].strip()]
+        for at in own:
+            start, end = window[at].start, window[at].end
+            start = end - len(text[start:end].lstrip())
+            margin = min(at - own[0], own[-1] - at)
+            if (start, end) not in best or margin > best[start, end][0]:
+                best[start, end] = margin, window[at]._replace(start=start)
+    return [best[offsets][1] for offsets in sorted(best)]
+
+
+def _names(words: Sequence[_Word], origin: int) -> Iterator[Span]:
+    runs: list[list[_Word]] = []
+    for word in words:
+        last = runs[-1][-1].tag if runs else None
+        if last and last.label == word.tag.label and not (last.closes or word.tag.opens):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    for run in runs:
+        if label := run[0].tag.label:
+            score = round(fmean(word.chance for word in run), _SCORE_DIGITS)
+            yield Span(origin + run[0].start, origin + run[-1].end, label, score=score)
 
 
 def _words(text: str, tokens: Sequence[_Word]) -> list[_Word]:
