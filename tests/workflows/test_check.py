@@ -281,18 +281,44 @@ def test_new_and_wavering_names_are_listed_with_counts_and_examples(marked):
     assert suspect.example.startswith("Ana saw Faro.")
 
 
-def test_a_spacy_model_ages_against_a_labelled_reference(tmp_path, same, later):
+@pytest.fixture(scope="module")
+def ruler(tmp_path_factory, same, later):
+    """A spaCy model that knows every name of `same`, and half of those of `later`."""
     spacy = pytest.importorskip("spacy")
-    nlp = spacy.blank("en")
+    nlp, folder = spacy.blank("en"), tmp_path_factory.mktemp("ruler")
     names = [span for document in same + later[::2] for span in document.spans]
     nlp.add_pipe("entity_ruler").add_patterns(
         [{"label": s.label, "pattern": s.text} for s in names]
     )
-    nlp.to_disk(tmp_path)
-    model = freshner.load(f"spacy:{tmp_path}")
-    unmeasured = freshner.check(model, bare(later), reference=bare(same))
+    nlp.to_disk(folder)
+    return freshner.load(f"spacy:{folder}")
+
+
+def test_a_spacy_model_ages_against_a_labelled_reference(ruler, same, later):
+    unmeasured = freshner.check(ruler, bare(later), reference=bare(same))
     assert (unmeasured.verdict, unmeasured.latest.estimated_f1) == ("drifted", None)
-    measured = freshner.check(model, bare(later), reference=same, gold=later[:40])
+    measured = freshner.check(ruler, bare(later), reference=same, gold=later[:40])
     assert measured.verdict == "aged"
     assert measured.latest.estimated_f1 == pytest.approx(2 / 3, abs=0.02)  # It knows half.
-    assert len(freshner.suggest(model, later, 5)) == 5
+    assert len(freshner.suggest(ruler, later, 5)) == 5
+
+
+def test_a_label_that_the_gold_was_not_given_is_no_ageing(ruler, same):
+    gold = [replace(d, spans=[s for s in d.spans if s.label == "PER"]) for d in same[:40]]
+    result = freshner.check(ruler, bare(same), reference=same, gold=gold)
+    assert (result.verdict, result.latest.estimated_f1) == ("fresh", 1)
+    assert any("leaves out LOC, ORG" in note for note in result.notes)
+
+
+def test_little_gold_says_how_large_a_fall_it_would_miss(ruler, same):
+    gold = same[:3]
+    period = freshner.check(ruler, bare(same), reference=same, gold=gold).latest
+    points = 100 * 2 / sum(len(document.spans) for document in gold)
+    assert f"more than {points:.0f} points" in period.notes[0]
+
+
+@pytest.mark.parametrize(("random", "cause"), [(True, "uncorrected"), (False, "doubts it")])
+def test_a_reference_of_suggestions_must_be_fair_and_corrected(ruler, same, random, cause):
+    reference = bare(same) + freshner.suggest(ruler, same, 30, random=random)
+    with pytest.raises(InputError, match=cause):
+        freshner.check(ruler, bare(same), reference=reference)

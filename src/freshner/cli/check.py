@@ -1,7 +1,7 @@
 import logging
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from freshner.cli import options
 from freshner.cli.options import Reading, reads, require_folder
 from freshner.cli.terminal import print_json, say
 from freshner.errors import GateError, InputError
+
+if TYPE_CHECKING:
+    from freshner.workflows.check.result import Check
 
 logger = logging.getLogger(__name__)
 
@@ -36,8 +39,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="PATH",
-            help="Text on which the tagger worked well. By default, the model's own. "
-            "May be repeated.",
+            help="Text on which the tagger worked well. By default, the model's own. For spacy: "
+            "and hf:, its labels give the baseline F1. May be repeated.",
         ),
     ] = None,
     fail_on: Annotated[
@@ -97,8 +100,20 @@ def command(
         return
     if result.verdict in _GATES[: _GATES.index(fail_on) + 1]:
         raise GateError(f"the verdict is {result.verdict}, which fails --fail-on {fail_on}.")
+    if fail_on == "aged":
+        _require_measure(result)
     if result.verdict == "insufficient":
         logger.warning("The gate had too little text to judge. --fail-on insufficient fails then.")
-    elif fail_on == "aged" and None in (result.baseline_f1, result.latest.estimated_f1):
-        unknown = "the baseline F1" if result.baseline_f1 is None else "F1"
-        logger.warning("The gate cannot fail, since %s is unknown. Use --fail-on drifted.", unknown)
+    elif fail_on == "aged" and result.latest.estimated_f1 is None:
+        logger.warning("The gate passed with F1 unknown. Give --gold, or use --fail-on drifted.")
+
+
+def _require_measure(result: "Check") -> None:
+    """A scheduled job that could never fail must not look like one that passed."""
+    if result.baseline_f1 is None:
+        lack = "a model, " * (result.model is None) + "a labelled --reference and --gold"
+    elif result.baseline_confidence is None and not result.latest.gold_names:
+        lack = f"--gold for {result.latest.period}"
+    else:
+        return
+    raise InputError(f"--fail-on aged cannot fail without {lack}. Or use --fail-on drifted.")

@@ -1,6 +1,6 @@
 """Is this tagger getting old? Needs no labels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from freshner.corpus.shards import spread
 from freshner.document import Document
@@ -17,7 +17,7 @@ from freshner.workflows.check.calendar import Calendar
 from freshner.workflows.check.result import Check
 from freshner.workflows.check.sample import predictions_for, samples
 from freshner.workflows.check.verdict import Judge
-from freshner.workflows.gold import fair_gold, require_shared_labels
+from freshner.workflows.gold import fair_gold, labels_in, require_corrected, require_shared_labels
 from freshner.workflows.survey import survey, surveys
 
 _BY_HARM = ("fresh", "drifted", "aged")
@@ -54,9 +54,10 @@ def check(
 
     calendar = Calendar.of(text if model else _predicted(text), by)
     gauge = _gauge(manifest) if manifest else None
+    baseline, scored = _baseline(model, given, labelled, jobs) if model else (None, None)
     judge = Judge(
         reference=_reference(model, given, jobs),
-        baseline=_baseline(model, given, jobs),
+        baseline=baseline,
         gauge=gauge,
         finds_new_names=not manifest or manifest.method != "lookup",
         has_read_reference=given is None,
@@ -66,7 +67,7 @@ def check(
     measured = {}
     if labelled:
         tagged = model.pipe(labelled, jobs=jobs) if model else predictions_for(labelled, text)
-        measured = samples(labelled, list(tagged), calendar, model, gauge)
+        measured = samples(labelled, list(tagged), calendar, model, gauge, scored)
     found = surveys(tagger, text, calendar, "Checking", jobs)
     periods = [judge(period.name, found[period], measured.get(period)) for period in sorted(found)]
 
@@ -85,7 +86,7 @@ def check(
         baseline_confidence=gauge.confidence if gauge else None,
         baseline_new_name_rate=judge.usual_new_rate,
         periods=tuple(periods),
-        notes=tuple(_limits(judge, manifest, calendar, has_gold=bool(labelled))),
+        notes=tuple(_limits(judge, manifest, calendar, scored, has_gold=bool(labelled))),
     )
 
 
@@ -117,18 +118,24 @@ def _reference(
 
 
 def _baseline(
-    model: Model | None, given: Iterable[Document] | None, jobs: int | None
-) -> Scores | None:
-    """The dev scores, or else those on the labelled part of the reference."""
-    if not model:
-        return None
+    model: Model, given: Iterable[Document] | None, recent: list[Document], jobs: int | None
+) -> tuple[Scores | None, set[str] | None]:
+    """The dev scores, or else those on the labelled part of the reference, with the labels scored.
+
+    A label that only one of two samples was given would pass for a change in the tagger.
+    """
     if model.manifest.dev:
-        return model.manifest.dev
+        return model.manifest.dev, None
     gold = [d for d in given or () if d.spans is not None and "tagged_by" not in d.meta]
     if not any(document.spans for document in gold):
-        return None
-    require_shared_labels(gold, model.labels)
-    return score_documents(gold, list(model.pipe(gold, jobs=jobs)))
+        return None, None
+    require_shared_labels(fair_gold(gold), model.labels)
+    labels = labels_in(gold) & labels_in(recent or gold)
+    if not labels:
+        raise InputError("the gold and the reference have no label in common. Label them alike.")
+    tagged = list(model.pipe(gold, jobs=jobs))
+    require_corrected(gold, tagged, model)
+    return score_documents(gold, tagged, labels=labels), labels
 
 
 def _gauge(manifest: Manifest) -> Gauge | None:
@@ -151,7 +158,11 @@ def _predicted(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def _limits(
-    judge: Judge, manifest: Manifest | None, calendar: Calendar, has_gold: bool
+    judge: Judge,
+    manifest: Manifest | None,
+    calendar: Calendar,
+    scored: Collection[str] | None,
+    has_gold: bool,
 ) -> Iterator[str]:
     if not calendar.is_in_order:
         yield "The groups do not follow one another in time, so the worst gives the verdict."
@@ -162,6 +173,11 @@ def _limits(
         )
     if (words := judge.reference.passages.words) < FEWEST_WORDS:
         yield f"The reference has {words:,} words, which is too few to measure drift."
+    if manifest and scored and (unscored := set(manifest.labels).difference(scored)):
+        yield (
+            f"F1 leaves out {', '.join(sorted(unscored))}: a label counts only if both the "
+            "reference and the gold have it."
+        )
     if judge.baseline and judge.baseline.gold < TRUSTED_NAMES:
         yield (
             f"The model was validated on {judge.baseline.gold:,} names. Below {TRUSTED_NAMES:,}, "

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from freshner.dates import Period
@@ -32,6 +32,7 @@ def samples(
     calendar: Calendar,
     model: Model | None,
     gauge: Gauge | None,
+    labels: Collection[str] | None,
 ) -> dict[Period, Sample]:
     if not model:
         require_shared_labels(gold, labels_in(predicted))
@@ -46,9 +47,9 @@ def samples(
             raise InputError(f"{stray} Give gold from the text that is checked.", place)
         logger.warning("%s: %s In all, %d such are left out.", place, stray, len(strays))
     return {
-        period: _sample([pair[0] for pair in own], [pair[1] for pair in own], model, gauge)
+        period: sample
         for period, own in pairs.items()
-        if period and any(document.spans for document, _ in own)
+        if period and (sample := _sample(own, model, gauge, labels))
     }
 
 
@@ -75,12 +76,15 @@ def predictions_for(gold: Sequence[Document], tagged: Iterable[Document]) -> lis
 
 
 def _sample(
-    gold: Sequence[Document],
-    predicted: Sequence[Document],
+    pairs: Sequence[tuple[Document, Document]],
     model: Model | None,
     gauge: Gauge | None,
-) -> Sample:
-    scores = score_documents(gold, predicted)
+    labels: Collection[str] | None,
+) -> Sample | None:
+    gold, predicted = zip(*pairs, strict=True)
+    scores = score_documents(gold, predicted, labels=labels)
+    if not scores.gold:
+        return None
     low, high = scores.f1_interval or (0, 1)
     # Resampling a handful of names that are all right would show no spread at all.
     margin = max((high - low) / 2, 2 / scores.gold)

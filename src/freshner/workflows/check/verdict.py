@@ -76,7 +76,10 @@ class Judge:
             gold_names=sample.names if sample else 0,
             new_names=new,
             suspect_names=suspect_names(text.names, text.near_misses),
-            notes=tuple(self._notes(text, verdict, foreign, unmeasured=read and not sample)),
+            notes=(
+                *self._blind_spot(sample),
+                *self._notes(text, verdict, foreign, unmeasured=read and not sample),
+            ),
         )
 
     def _has_read(self, text: Survey, new_rate: float | None) -> bool:
@@ -91,11 +94,23 @@ class Judge:
     def _has_fallen(self, estimate: Estimate) -> bool:
         if not self.baseline:
             return False
-        margin = estimate.margin
-        if not self.gauge:  # A gauge's margin already allows for a small dev set.
-            low, high = self.baseline.f1_interval or (0, 0)
-            margin = math.hypot(margin, (high - low) / 2)
-        return self.baseline.f1 - estimate.f1 > max(self.tolerance, margin)
+        return self.baseline.f1 - estimate.f1 > max(self.tolerance, self._margin(estimate))
+
+    def _margin(self, estimate: Estimate) -> float:
+        """Of the fall from the baseline. A gauge's margin already allows for a small dev set."""
+        if self.gauge or not self.baseline:
+            return estimate.margin
+        low, high = self.baseline.f1_interval or (0, 0)
+        return math.hypot(estimate.margin, (high - low) / 2)
+
+    def _blind_spot(self, sample: Sample | None) -> Iterator[str]:
+        if not sample or not self.baseline or self.gauge or self._has_fallen(sample.measured):
+            return
+        if (margin := self._margin(sample.measured)) > self.tolerance:
+            yield (
+                f"With {sample.names:,} gold names against the baseline's {self.baseline.gold:,}, "
+                f"only a fall of more than {100 * margin:.0f} points would show as `aged`."
+            )
 
     def _notes(
         self, text: Survey, verdict: Verdict, foreign: bool, unmeasured: bool
