@@ -72,6 +72,68 @@ def test_gold_that_either_model_wrote_or_was_taught_is_refused(models, marked):
             freshner.diff(*pair, TEXT, gold=taught)
 
 
+@pytest.fixture(scope="module")
+def sample(marked):
+    """Gold of 100 documents. Only A knows Rui, only B knows Eva, and neither knows Zoe."""
+
+    def sample(rui, eva):
+        names = ["Rui"] * rui + ["Eva"] * eva + ["Zoe"] * (100 - rui - eva)
+        return [marked(f"[Ana PER] met [{name} PER] {n} times.") for n, name in enumerate(names)]
+
+    return sample
+
+
+@pytest.mark.parametrize(
+    ("rui", "eva", "tolerance", "proved"),
+    # The change in F1 is about (eva - rui) / 240, give or take sqrt(eva + rui) / 120.
+    [(1, 1, 0.02, True), (30, 30, 0.02, False), (30, 30, 0.1, True), (40, 0, 0.1, False)],
+)
+def test_no_worse_needs_the_whole_interval_within_the_tolerance(
+    models, sample, rui, eva, tolerance, proved
+):
+    result = freshner.diff(*models, TEXT, gold=sample(rui, eva), labels="PER", tolerance=tolerance)
+    assert result.no_worse is proved
+
+
+@pytest.mark.parametrize(("documents", "tolerance"), [(100, 0.01), (29, 0.5)])
+def test_agreeing_on_little_gold_proves_nothing(models, sample, documents, tolerance):
+    with pytest.raises(InputError, match="needs at least"):
+        freshner.diff(
+            *models, TEXT, gold=sample(0, 0)[:documents], labels="PER", tolerance=tolerance
+        )
+
+
+def test_a_label_that_the_gold_lacks_is_warned_of_and_can_be_left_out(models, marked, caplog):
+    gold = [marked("[Ana PER] met [Zoe PER] in York.")]
+    assert freshner.diff(*models, TEXT, gold=gold).gain.f1 == pytest.approx(2 / 3 - 2 / 4)
+    assert "--labels PER." in caplog.text
+    assert freshner.diff(*models, TEXT, gold=gold, labels=["PER"]).gain.f1 == 0
+    with pytest.raises(InputError, match="has no LOC"):
+        freshner.diff(*models, TEXT, gold=gold, labels="PER,LOC")
+
+
+def test_no_proof_rests_on_a_label_that_a_or_the_gold_lacks(models, sample, marked):
+    gold = sample(1, 1)
+    with pytest.raises(InputError, match="not all have LOC, so"):
+        freshner.diff(*models, TEXT, gold=gold, tolerance=0.1)
+    gold.append(marked("[Acme ORG] grew."))
+    with pytest.raises(InputError, match="not all have ORG, so"):
+        freshner.diff(*models, TEXT, gold=gold, labels="PER,ORG", tolerance=0.1)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"tolerance": 0.02}, "--gold"),
+        ({"labels": "PER"}, "--gold"),
+        ({"tolerance": 2, "gold": TEXT}, "share of F1"),
+    ],
+)
+def test_options_that_cannot_apply_are_refused(models, options, cause):
+    with pytest.raises(InputError, match=cause):
+        freshner.diff(*models, TEXT, **options)
+
+
 @st.composite
 def spans(draw):
     cuts = sorted(draw(st.sets(st.integers(0, 8))))

@@ -5,6 +5,7 @@ import typer
 from freshner.cli import options
 from freshner.cli.options import Reading, reads
 from freshner.cli.terminal import print_json
+from freshner.errors import GateError
 
 
 @reads
@@ -14,6 +15,14 @@ def command(
     b: Annotated[str, typer.Argument(metavar="B", help="The model that may replace it.")],
     inputs: options.Inputs,
     gold: options.Gold = None,
+    labels: options.Labels = None,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(
+            metavar="F1",
+            help="Exit with 3 unless --gold proves that B loses less than this, such as 0.02.",
+        ),
+    ] = None,
     top: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many changes of each kind to list.")
     ] = 10,
@@ -25,6 +34,17 @@ def command(
     from freshner import diff
     from freshner.cli.views.diff import show_diff
 
-    labelled = reading.labels(gold)
-    result = diff(a, b, reading.main(inputs), gold=labelled, top=top, seed=seed, jobs=jobs)
+    result = diff(
+        a,
+        b,
+        reading.main(inputs),
+        gold=reading.labels(gold),
+        labels=labels,
+        tolerance=tolerance,
+        top=top,
+        seed=seed,
+        jobs=jobs,
+    )
     (print_json if json else show_diff)(result)
+    if result.no_worse is False:
+        raise GateError(f"B is not proved to be within --tolerance {tolerance} of A.")

@@ -34,6 +34,15 @@ def show_diff(diff: Diff) -> None:
             f"{phrases.points(diff.before.f1)} to {phrases.points(diff.after.f1)}, "
             f"a change of {phrases.gain(diff.gain)}."
         )
+        if diff.tolerance:
+            fall = f"{100 * diff.tolerance:g} points"
+            if diff.no_worse:
+                proof = f"B is no worse: a fall of {fall} is ruled out."
+            elif diff.gain.f1 > -diff.tolerance:
+                proof = f"A fall of {fall} is not ruled out. More gold would narrow the interval."
+            else:
+                proof = f"B seems to lose {fall} or more. Keep A, or teach B more."
+            out.print(proof, style="bold")
 
 
 def _described(change: Change) -> str:

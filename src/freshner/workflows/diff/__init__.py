@@ -1,7 +1,8 @@
 """What changes when one model takes the place of another."""
 
 import logging
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 from itertools import tee
 
 from freshner import progress
@@ -12,9 +13,13 @@ from freshner.model.model import AnyModel, Model, opened
 from freshner.scoring.scores import Gain, Scores, paired_gain, score_documents
 from freshner.workflows.diff.changes import Changes
 from freshner.workflows.diff.result import Diff
-from freshner.workflows.gold import fair_gold, require_corrected
+from freshner.workflows.gold import fair_gold, labels_in, listed, require_corrected
 
 logger = logging.getLogger(__name__)
+
+# Resampling a small sample understates how much another would differ.
+_DOCUMENTS_FOR_A_PROOF = 30
+_RULE_OF_THREE = 3  # A fault that none of n names shows may still afflict 3/n of all names.
 
 
 def diff(
@@ -23,16 +28,25 @@ def diff(
     documents: Documents,
     *,
     gold: Documents | None = None,
+    labels: Collection[str] | None = None,
+    tolerance: float | None = None,
     top: int = 10,
     seed: int = 0,
     jobs: int | None = None,
 ) -> Diff:
     """The names that `b` gains, loses, relabels and resizes, the `top` most frequent of each.
 
-    With `gold`, also both models' scores on it, and the gain with its paired interval.
+    With `gold`, also both models' scores on it, for `labels` or all, and the gain with its paired
+    interval. With `tolerance` too, `no_worse` says if the interval rules out so large a fall in F1.
     """
     if top < 1:
         raise InputError(f"--top must be 1 or more, not {top}.")
+    if gold is None and (labels or tolerance is not None):
+        raise InputError("--labels and --tolerance are for measuring F1. Give --gold too.")
+    if tolerance is not None and not 0 < tolerance < 1:
+        raise InputError(
+            f"--tolerance is a share of F1 above 0, such as 0.02 for 2 points, not {tolerance}."
+        )
     a, b = opened(a), opened(b)
     if set(a.labels).isdisjoint(b.labels):
         logger.warning(
@@ -41,7 +55,12 @@ def diff(
         )  # fmt: skip
     for_a, for_b = tee(documents_of(documents))
     labelled = fair_gold(gold, a, b)
-    before, after, gain = _measured(a, b, labelled, seed, jobs) if labelled else (None, None, None)
+    before = after = gain = no_worse = None
+    if labelled:
+        scored = _scored(a, b, labels_in(labelled), listed(labels), is_proof=tolerance is not None)
+        before, after, gain = _measured(a, b, labelled, scored, seed, jobs)
+        if tolerance is not None:
+            no_worse = _is_no_worse(gain, tolerance, before.gold, len(labelled))
 
     changes = Changes()
     with progress.step("Tagging with both", unit="documents") as advance:
@@ -59,14 +78,51 @@ def diff(
         before=before,
         after=after,
         gain=gain,
+        tolerance=tolerance,
+        no_worse=no_worse,
     )
 
 
+def _scored(
+    a: Model, b: Model, marked: set[str], chosen: set[str], is_proof: bool
+) -> set[str] | None:
+    """The labels to score. B could win by lacking one that the gold lacks, or by having more."""
+    if absent := chosen - marked:
+        raise InputError(
+            f"the gold has no {', '.join(sorted(absent))}. "
+            f"--labels takes some of: {', '.join(sorted(marked))}."
+        )
+    shared = marked.intersection(a.labels)
+    if odd := (chosen or marked.union(a.labels, b.labels)) - shared:
+        way_out = f"Give --labels {','.join(sorted(shared))}" if shared else "Label it as A does"
+        problem = f"A, B and the gold do not all have {', '.join(sorted(odd))}"
+        if is_proof:
+            raise InputError(f"{problem}, so the test would not be fair. {way_out}.")
+        logger.warning("%s, which may decide the result. %s.", problem, way_out)
+    return chosen or None
+
+
 def _measured(
-    a: Model, b: Model, gold: Sequence[Document], seed: int, jobs: int | None
+    a: Model,
+    b: Model,
+    gold: Sequence[Document],
+    labels: Collection[str] | None,
+    seed: int,
+    jobs: int | None,
 ) -> tuple[Scores, Scores, Gain]:
     old, new = (list(model.pipe(gold, jobs=jobs)) for model in (a, b))
     require_corrected(gold, old, a)
     require_corrected(gold, new, b)
-    before, after = (score_documents(gold, own, seed=seed) for own in (old, new))
-    return before, after, paired_gain(gold, old, new, seed=seed)
+    before, after = (score_documents(gold, own, labels=labels, seed=seed) for own in (old, new))
+    return before, after, paired_gain(gold, old, new, labels=labels, seed=seed)
+
+
+def _is_no_worse(gain: Gain, tolerance: float, names: int, documents: int) -> bool:
+    """A test of non-inferiority. Finding no clear difference is not enough."""
+    fewest = math.ceil(_RULE_OF_THREE / tolerance)
+    if names < fewest or documents < _DOCUMENTS_FOR_A_PROOF:
+        raise InputError(
+            f"--tolerance {tolerance} needs at least {fewest:,} gold names, in "
+            f"{_DOCUMENTS_FOR_A_PROOF} documents or more. The gold has {names:,} in {documents:,}."
+        )
+    return gain.interval is not None and gain.interval[0] > -tolerance

@@ -35,6 +35,8 @@ class Diff(Result):
     before: Scores | None  # A's, on the gold.
     after: Scores | None
     gain: Gain | None
+    tolerance: float | None
+    no_worse: bool | None  # Whether the gold rules out a fall of `tolerance`.
 
     @property
     def changes(self) -> dict[str, tuple[Change, ...]]:
