@@ -26,6 +26,7 @@ def test_study_shows_the_matrix_and_obeys_no_code_in_a_periods_name(run, news):
     assert shown.out.count("[red]2001") == 2
     assert "\x1b" not in shown.out + shown.err
     assert "out/report.html" in shown.err
+    assert "Each tagger learned from" in shown.out
 
 
 def test_a_folder_that_cannot_be_written_is_refused_before_the_work(run, here, monkeypatch):

@@ -43,4 +43,6 @@ def test_a_page_opens_offline_with_no_script_and_nothing_cut_off(browser, pages,
     page.goto(pages[name].as_uri())
     assert requests == [pages[name].as_uri()]
     assert page.locator("script").count() == 0
+    if name == "study":
+        page.locator("summary").click()
     assert page.evaluate(CUT_OFF) == []

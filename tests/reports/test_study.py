@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -10,6 +11,9 @@ import freshner
 from freshner.drift.decay import verdict_on
 from freshner.reports import phrases
 from freshner.reports.study import write_study
+from freshner.reports.study.charts import baseline, f1_by_gap, seeds
+from freshner.reports.study.latex import matrix_table
+from freshner.reports.study.method import method_section
 
 ODD = ("=1+1", "<script>x()</script>", "$a_$ \x1b[31m", "東京")
 
@@ -62,10 +66,52 @@ def test_users_text_stays_text_in_the_page(folder):
 
 
 def test_the_papers_figures_are_saved_as_well_formed_files(folder):
-    roots = {file.stem: ElementTree.parse(file).getroot() for file in folder.glob("figures/*")}
+    roots = {file.stem: ElementTree.parse(file).getroot() for file in folder.glob("figures/*.svg")}
     papers = {"seeds", "lookup", "f1_by_gap", "cbdf_by_gap", "f1_by_cbdf", "type_overlap_by_gap"}
     assert papers | {"matrix", "freshness"} <= roots.keys()
     assert Page(folder / "report.html").tags.count("svg") == len(roots)
+
+
+def test_each_figure_is_also_a_vector_pdf_of_column_width_with_its_fonts_and_no_date(folder):
+    for svg in folder.glob("figures/*.svg"):
+        pdf = svg.with_suffix(".pdf").read_bytes()
+        width = float(re.search(rb"/MediaBox \[ 0 0 (\S+)", pdf)[1])
+        assert width / 72 * 2.54 == pytest.approx(7.7, abs=0.01)
+        assert b"/FontFile2" in pdf
+        assert not re.search(rb"/Type3|/Subtype /Image|/CreationDate", pdf)
+
+
+def test_no_series_is_told_from_another_by_colour_alone(study):
+    for figure in (f1_by_gap(study), baseline(replace(study, method="crf"))):
+        markers = [line.get_marker() for line in figure.axes[0].lines]
+        assert len(set(markers)) == len(markers) > 1
+    lower, upper, _ = seeds(study).axes[0].containers
+    assert lower[0].get_hatch() != upper[0].get_hatch()
+
+
+def test_the_page_and_the_latex_table_give_each_cell_with_its_interval(study):
+    cells = [replace(cell, f1=0.5, f1_interval=(0.4, 0.625)) for cell in study.cells]
+    cells[1] = replace(cells[1], f1=0.25)
+    changed = replace(study, cells=tuple(cells))
+    assert r"{=1+1} & \textbf{50.0} & 25.0 & 50.0 & 50.0 \\" in matrix_table(changed)
+    assert matrix_table(changed).count("40.0--62.5") == 16
+    assert changed._repr_html_().count("(40.0 to 62.5)") == 16
+
+
+def test_users_text_stays_text_in_latex(study):
+    assert r"{\$a\_\$ [31m} & {東京}" in matrix_table(study)
+
+
+def test_the_method_section_states_the_run_and_only_the_settings_that_were_changed(study):
+    assert "60 distinct documents" in method_section(study)
+    assert f"{study.text_tokens:,} unlabeled tokens" in method_section(study)
+    assert "lookup method, with its default settings" in method_section(study)
+    assert "with mentions=9." in method_section(replace(study, settings={"mentions": 9}))
+
+
+def test_a_small_slope_keeps_two_figures_beside_a_wide_interval(study):
+    decay = replace(study.decay, per_year=-0.00071, interval=(-0.00113, -0.00029))
+    assert phrases.slope(replace(study, decay=decay), decay) == "-0.071 (-0.113 to -0.029)"
 
 
 def test_the_table_has_the_cells_of_the_json_and_no_formula(folder):
@@ -78,7 +124,7 @@ def test_the_table_has_the_cells_of_the_json_and_no_formula(folder):
 
 def test_a_new_report_removes_only_what_an_earlier_one_left(study, tmp_path):
     (tmp_path / "figures").mkdir()
-    files = [tmp_path / name for name in ("mixed_cells.csv", "figures/freshness.svg", "notes.txt")]
+    files = [tmp_path / name for name in ("mixed_cells.csv", "figures/freshness.pdf", "notes.txt")]
     for file in files:
         file.write_text("old")
     write_study(replace(study, mixed_cells=(), freshness=None), tmp_path)

@@ -114,6 +114,12 @@ def test_an_empty_and_a_tiny_period_are_named_and_the_gaps_allow_for_them(turnov
     assert "between 2003 and 2005" in result.notes[1]
 
 
+def test_a_period_whose_text_lies_at_one_end_is_named(turnover):
+    uneven = redated(redated(turnover, 2005, "2007"), 2004, "2005")
+    assert not any("one end" in note for note in lookup(turnover[:20], by="2y").notes)
+    assert any("text of 2007-2009 lies toward one end" in n for n in lookup(uneven, by="3y").notes)
+
+
 def test_three_periods_give_no_verdict_and_no_correlation(turnover):
     result = lookup(turnover[:15])
     assert (result.verdict, result.decay.interval, result.correlations) == (

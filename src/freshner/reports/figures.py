@@ -1,4 +1,4 @@
-"""The look that all figures share, and their way into a page."""
+"""The look that all figures share, and their way into a page or a paper."""
 
 import io
 import re
@@ -15,8 +15,7 @@ from matplotlib.figure import Figure
 
 BLUE, ORANGE, GREY, INK = "#1f6aa5", "#c8641b", "#8a929b", "#1c2530"
 
-_SIZE = (5.4, 3.9)
-_MOST_TICKS = 16
+_EMS_PER_TICK = 2.4
 _LONGEST_CAPTION = 20
 _ID = re.compile(r' id="|href="#|url\(#')
 
@@ -24,6 +23,7 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # Text stays text, and the browser finds a font for any script.
     "svg.hashsalt": "freshner",  # The same figure gives the same bytes.
     "text.parse_math": False,
+    "figure.figsize": (5.4, 3.9),
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -31,17 +31,29 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
 }
+_PRINT: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # Embedded TrueType. Publishers refuse the default, Type 3.
+    "figure.figsize": (3.03, 2.5),  # One column of a two-column paper: 7.7 cm.
+    "font.size": 8,
+    "axes.labelsize": 7.5,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "legend.fontsize": 7,
+    "lines.linewidth": 1,
+    "lines.markersize": 4,
+    "hatch.linewidth": 0.5,
+}
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+def styled(for_print: bool = False) -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE | _PRINT if for_print else _STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
 
 def blank() -> tuple[Figure, Axes]:
-    figure = Figure(_SIZE)
+    figure = Figure()
     return figure, figure.subplots()
 
 
@@ -52,8 +64,13 @@ def by_period(periods: Sequence[str], measure: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
+def ems() -> float:
+    """A figure's width over its font's size, which says how much writing fits across it."""
+    return float(72 * matplotlib.rcParams["figure.figsize"][0] / matplotlib.rcParams["font.size"])
+
+
 def ticks(periods: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-    places = np.arange(0, len(periods), -(-len(periods) // _MOST_TICKS))
+    places = np.arange(0, len(periods), -(-len(periods) // int(ems() / _EMS_PER_TICK)))
     return places, [caption(periods[place]) for place in places.tolist()]
 
 
@@ -68,6 +85,12 @@ def as_svg(figure: Figure) -> str:
     figure.savefig(
         buffer, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
     )
+    return buffer.getvalue()
+
+
+def as_pdf(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="pdf", metadata={"CreationDate": None})
     return buffer.getvalue()
 
 

@@ -32,9 +32,11 @@ def framed(page: str, title: str) -> str:
     return f'<iframe sandbox title="{title}" style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
-def write_report(folder: Path, result: Result, page: str, files: Mapping[str, str | None]) -> Path:
+def write_report(
+    folder: Path, result: Result, page: str, files: Mapping[str, bytes | None]
+) -> Path:
     """Returns the page's path. A file given as None is removed: an earlier run may have left it."""
-    contents = {name: text.encode() for name, text in files.items() if text is not None}
+    contents = {name: content for name, content in files.items() if content is not None}
     contents["report.json"] = msgspec.json.format(msgspec.json.encode(result)) + b"\n"
     contents["report.html"] = page.encode()
     with ExitStack() as drafts:  # None takes its place before all are written.

@@ -31,11 +31,9 @@ def years(span: float) -> str:
     return f"{12 * span:.0f} months" if span >= 1 / 6 else f"{365 * span:.0f} days"
 
 
-def slope(change: Slope) -> str:
-    """In F1 points a year."""
-    return _ranged(
-        change.per_year, change.interval, _digits(change.per_year, *change.interval or ())
-    )
+def slope(study: Study, change: Slope) -> str:
+    """In F1 points a year. All the slopes of a study have as many decimals as its finding."""
+    return _ranged(change.per_year, change.interval, _digits(study.decay.per_year))
 
 
 def gain(change: Gain) -> str:
@@ -75,6 +73,14 @@ def finding(study: Study) -> str:
     return (
         f"This study cannot tell whether the tagger ages: over {span}, its F1 may change by "
         f"anything from {low:+.1f} to {high:+.1f} points."
+    )
+
+
+def strength(study: Study) -> str:
+    """Short periods starve the taggers, and a slope alone would not show it."""
+    return (
+        f"Each tagger learned from {study.training_tokens:,} labelled tokens. Within their own "
+        f"periods, they average F1 {points(study.matrix().diagonal().mean())}."
     )
 
 
@@ -119,7 +125,7 @@ def _ranged(value: float, bounds: tuple[float, float] | None, digits: int, scale
     return f"{middle} ({ends[0]} to {ends[1]})" if ends else middle
 
 
-def _digits(*scores: float) -> int:
-    """As many decimals as show two figures of the largest, in points."""
-    size = 100 * max(map(abs, scores))
+def _digits(score: float) -> int:
+    """As many decimals as show two figures of it, in points."""
+    size = 100 * abs(score)
     return 1 if size >= 10 else 2 if size >= 0.1 or not size else 3

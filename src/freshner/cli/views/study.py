@@ -28,8 +28,9 @@ def show_study(study: Study) -> None:
         out.print("F1 of the tagger trained on each row's period, tested on each column's:\n")
         out.print(table)
         out.print()
+    out.print(phrases.strength(study))
     out.print(phrases.finding(study), style="bold")
-    slope = phrases.slope(study.decay)
+    slope = phrases.slope(study, study.decay)
     bounded = f" F1 points a year (95% interval): {slope}" if study.decay.interval else ""
     out.print(f"Verdict: {study.verdict}.{bounded}")
     if study.freshness:

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from matplotlib import colormaps
+from matplotlib import colormaps, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from freshner.compiled import Doubles
 from freshner.reports import phrases
-from freshner.reports.figures import BLUE, GREY, INK, ORANGE, blank, by_period, caption, ticks
+from freshner.reports.figures import BLUE, GREY, INK, ORANGE, blank, by_period, caption, ems, ticks
 from freshner.workflows.study.result import MEASURES, Study
 from freshner.workflows.study.trials import BASELINE
 
-_MOST_NUMBERED_PERIODS = 12  # With more, the numbers no longer fit in the heat map's cells.
+_EMS_PER_PERIOD = 3.2  # With less of the figure's width, a heat map's cell cannot hold a number.
 _MOST_LABELS = 8  # Rarer ones are drawn together.
+_HATCHES = ("", "////", "", "....", "xxxx", "\\" * 4, "----", "++++")  # For print in grey.
 
 
 def heat_map(study: Study) -> Figure:
@@ -33,7 +34,7 @@ def heat_map(study: Study) -> Figure:
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    if len(f1) <= _MOST_NUMBERED_PERIODS:
+    if not _is_crowded(study):
         for (row, column), value in np.ndenumerate(f1):
             axes.text(
                 column + 0.5, row + 0.5, f"{value:.0f}", ha="center", va="center",
@@ -70,14 +71,22 @@ def seeds(study: Study) -> Figure:
         labels = [*(labels[label] for label in common), f"{len(rare)} others"]
         counts = np.vstack((counts[common], counts[rare].sum(axis=0)))
     figure, axes = by_period(study.periods, "Distinct names")
-    colours = [BLUE, ORANGE, GREY, *colormaps["Set2"](range(_MOST_LABELS))]
+    colours = [BLUE, ORANGE, "lightgrey", *colormaps["Set2"](range(_MOST_LABELS))]
+    bottoms = counts.cumsum(axis=0) - counts
     bars = [
-        axes.bar(range(len(own)), own, bottom=below, color=colour)
-        for own, below, colour in zip(counts, counts.cumsum(axis=0) - counts, colours, strict=False)
+        axes.bar(
+            range(len(own)), own, bottom=below, color=colour, hatch=hatch, edgecolor=INK, lw=0.4
+        )
+        for own, below, colour, hatch in zip(counts, bottoms, colours, _HATCHES, strict=False)
     ]
     axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
     figure.legend(
-        [own[0] for own in bars], map(caption, labels), loc="outside upper center", ncols=4
+        [own[0] for own in bars],
+        map(caption, labels),
+        loc="outside upper center",
+        ncols=4,
+        columnspacing=1,
+        handletextpad=0.4,
     )
     return figure
 
@@ -104,8 +113,8 @@ def freshness(study: Study) -> Figure | None:
         study,
         f"F1 on {caption(last)}",
         {
-            "Its text, the newest labels": [f1[last, period] for period in study.periods],
-            "Its labels, the newest text": [f1[period, last] for period in study.periods],
+            "Its text, newest labels": [f1[last, period] for period in study.periods],
+            "Its labels, newest text": [f1[period, last] for period in study.periods],
         },
     )
 
@@ -129,25 +138,31 @@ def _scatter(study: Study, x: str, y: str) -> tuple[Figure, Axes]:
 
     gaps = study.matrix("gap")
     figure, axes = blank()
-    for chosen, colour, marker, label in (
-        (gaps == 0, GREY, "s", "Same period"),
-        (gaps < 0, ORANGE, "^", "On older text"),
-        (gaps > 0, BLUE, "o", "On newer text"),
+    size = rcParams["lines.markersize"] * (0.55 if _is_crowded(study) else 0.85)
+    for chosen, colour, marker, fill, label in (
+        (gaps == 0, GREY, "s", "full", "Same period"),
+        (gaps > 0, BLUE, "o", "full", "On newer text"),
+        (gaps < 0, ORANGE, "^", "none", "On older text"),
     ):
-        size = 26 if len(gaps) <= _MOST_NUMBERED_PERIODS else 10
-        axes.scatter(
-            values(x)[chosen], values(y)[chosen], size, colour,
-            marker=marker, alpha=0.8, linewidths=0, label=label,
+        axes.plot(
+            values(x)[chosen], values(y)[chosen], marker, color=colour, fillstyle=fill,
+            markersize=size, markeredgewidth=size / 5, label=label,
         )  # fmt: skip
     x_label, y_label = (phrases.MEASURES[key] + ", %" * key.endswith("overlap") for key in (x, y))
     axes.set(xlabel=x_label, ylabel=y_label)
-    figure.legend(loc="outside upper center", ncols=3, handletextpad=0.1, columnspacing=1)
+    figure.legend(loc="outside upper center", ncols=3, handlelength=0.6, handletextpad=0.4)
     return figure, axes
 
 
 def _lines(study: Study, measure: str, scores: dict[str, list[float]]) -> Figure:
     figure, axes = by_period(study.periods, measure)
-    for (label, f1), colour, marker in zip(scores.items(), (BLUE, ORANGE), "os", strict=True):
-        axes.plot(100 * np.array(f1), color=colour, marker=marker, markersize=5, label=label)
+    for (label, f1), colour, line in zip(
+        scores.items(), (BLUE, ORANGE), ("o-", "s--"), strict=True
+    ):
+        axes.plot(100 * np.array(f1), line, color=colour, label=label)
     figure.legend(loc="outside upper center", ncols=2, columnspacing=1)
     return figure
+
+
+def _is_crowded(study: Study) -> bool:
+    return len(study.periods) * _EMS_PER_PERIOD > ems()

@@ -3,23 +3,31 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median
+from itertools import pairwise
+from statistics import fmean, median
 
 from freshner.dates import Period
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.workflows.periods import Periods, holes, require_successive, shuffled_by_period
+from freshner.workflows.periods import (
+    Periods,
+    field_of,
+    holes,
+    require_successive,
+    shuffled_by_period,
+)
 from freshner.workflows.splits import count_tokens, first_tokens
 from freshner.workflows.study.labels import first_readings, labels_in
 from freshner.workflows.study.text import equal_text
 
 MOST_PERIODS = 100  # The work grows with the square of their number.
+PARTS = 5  # Each fold tests on one part of every period, and trains on the others.
 
-_PARTS = 5  # Each fold tests on one part of every period, and trains on the others.
 _ENOUGH_TEST_NAMES = 1500  # Folds are added until every period is tested on this many.
 _FEWEST_NAMES = 10  # With fewer, or in one document, a period cannot be both learned and tested.
 _NEED = f"{_FEWEST_NAMES} names in two or more documents"
 _LOPSIDED = 4  # A period this many times smaller than the median one starves all the taggers.
+_MISPLACED = 0.25  # A gap that is wrong by this share of a period bends the slope.
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ class Design:
         labels = labels_in((document for own in periods.values() for document in own), metric)
 
         names = {period.name: count_names(own) for period, own in periods.items()}
-        parts = range(min(_PARTS, math.ceil(_PARTS * _ENOUGH_TEST_NAMES / min(names.values()))))
+        parts = range(min(PARTS, math.ceil(PARTS * _ENOUGH_TEST_NAMES / min(names.values()))))
         budget = min(count_tokens(_others(own, part)) for own in periods.values() for part in parts)
         folds = [_fold(periods, part, budget, metric) for part in parts]
         samples, sizes = (
@@ -64,6 +72,7 @@ class Design:
 
         notes = (
             *_left_out(len(labelled) - len(documents), every, periods, by),
+            *_off_centre(periods, by),
             *_lopsided(names, "labelled text", "names"),
             *_lopsided(sizes, "unlabeled text", "tokens"),
             *_unlearned(folds, labels, metric),
@@ -110,11 +119,11 @@ def _fold(periods: Periods, part: int, budget: int, metric: str) -> Fold:
             f"a sample of {budget:,} tokens from {empty[0]} has no names to learn from. "
             "Choose longer periods with --by, or label more text."
         )
-    return Fold(training, {period: own[part::_PARTS] for period, own in periods.items()})
+    return Fold(training, {period: own[part::PARTS] for period, own in periods.items()})
 
 
 def _others(documents: Sequence[Document], part: int) -> list[Document]:
-    return [document for number, document in enumerate(documents) if number % _PARTS != part]
+    return [document for number, document in enumerate(documents) if number % PARTS != part]
 
 
 def _left_out(copies: int, every: Periods, usable: Periods, by: str) -> Iterator[str]:
@@ -124,6 +133,23 @@ def _left_out(copies: int, every: Periods, usable: Periods, by: str) -> Iterator
         yield f"Left out, since a period needs {_NEED}: {', '.join(small)}."
     if empty := [f"between {a.name} and {b.name}" for a, b in holes([*every], by)]:
         yield f"There is no labelled text {', or '.join(empty)}. The gaps allow for that."
+
+
+def _off_centre(periods: Periods, by: str) -> Iterator[str]:
+    """Gaps run between the middles of periods, which misleads if one is only partly filled."""
+    if field_of(by) is not None:
+        return
+    offsets = {
+        period.name: fmean(document.date.time for document in own if document.date) - period.time
+        for period, own in periods.items()
+    }
+    length, usual = min(b.time - a.time for a, b in pairwise(periods)), median(offsets.values())
+    if odd := [name for name, own in offsets.items() if abs(own - usual) > _MISPLACED * length]:
+        yield (
+            f"The text of {', '.join(odd)} lies toward one end of its period. Gaps run between the "
+            "middles of periods, so its gaps are not those of its text. Choose periods that the "
+            "dates fill evenly, with --by, --since or --until."
+        )
 
 
 def _lopsided(sizes: Mapping[str, int], what: str, unit: str) -> Iterator[str]:
