@@ -32,3 +32,13 @@ def test_a_date_is_converted(given, expected):
 
 def test_the_place_is_no_part_of_a_documents_value():
     assert Document("a", place="here") == Document("a", place="there")
+
+
+def test_a_missing_text_is_refused_where_the_document_is_made():
+    with pytest.raises(InputError, match="must be a string, not nan"):
+        Document(float("nan"))
+
+
+def test_a_tuple_is_no_span():
+    with pytest.raises(InputError, match=r"Write Span\(start, end, label\)"):
+        Document("Ana", [(0, 3, "PER")])

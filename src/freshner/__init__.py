@@ -77,8 +77,13 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # Or a type checker would accept any name at all.
 
     def __getattr__(name: str) -> Any:
-        for home, names in _HOMES.items():
-            if name in names:
-                globals()[name] = getattr(importlib.import_module(f"freshner.{home}"), name)
-                return globals()[name]
-        raise AttributeError(f"module 'freshner' has no attribute {name!r}")
+        from freshner.arguments import checked
+
+        home = next((home for home, names in _HOMES.items() if name in names), None)
+        if home is None:
+            raise AttributeError(f"module 'freshner' has no attribute {name!r}")
+        found = getattr(importlib.import_module(f"freshner.{home}"), name)
+        if not isinstance(found, type):
+            found = checked(found)
+            found.__module__ = __name__  # Where pickle will look for it.
+        return globals().setdefault(name, found)

@@ -1,7 +1,7 @@
 """A text, and the names in it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import msgspec
@@ -33,6 +33,7 @@ class Document:
     spans: Sequence[Span] | None = None
     id: str | int | None = None
     date: Date | None = None  # An ISO string or a `datetime.date` is converted.
+    _: KW_ONLY
     tokens: Sequence[Offsets] | None = None  # If given, used in place of the tokeniser's.
     sentences: Sequence[Offsets] | None = None
     ignore: Sequence[Offsets] = ()  # Neither scored nor learned from.
@@ -40,12 +41,20 @@ class Document:
     place: str | None = field(default=None, compare=False, repr=False)  # For messages.
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(
+                f"a document's text must be a string, not {self.text!r:.60}.", self.place
+            )
         if self.date is not None and not isinstance(self.date, Date):
             object.__setattr__(self, "date", Date.parse(str(self.date)))
         if self.spans is not None:
             object.__setattr__(self, "spans", tuple(map(self._placed, self.spans)))
 
     def _placed(self, span: Span) -> Span:
+        if not isinstance(span, Span):
+            raise InputError(
+                f"{span!r:.60} is not a Span. Write Span(start, end, label).", self.place
+            )
         if not 0 <= span.start < span.end <= len(self.text):
             raise InputError(
                 f"the span {span.start}..{span.end} ({span.label}) does not lie in a text of "

@@ -156,7 +156,7 @@ def documents(draw):
         sentences.append((tokens[-len(words)][0], len(text)))
     identifier = draw(st.none() | st.integers(-9, 9) | st.text('1a" \n', max_size=3))
     date = draw(st.sampled_from([None, "1994", "1994-05-17"]))
-    return Document(text, spans, identifier, date, tokens, sentences)
+    return Document(text, spans, identifier, date, tokens=tokens, sentences=sentences)
 
 
 @given(st.lists(documents(), min_size=1, max_size=3))

@@ -280,6 +280,8 @@ def bad_bytes(encoding: str | None, place: str | None) -> InputError:
 
 def files_at(location: AnyPath, encoding: str | None, skip_bad: bool = False) -> list[InputFile]:
     """The file at a path or a URL, the files under a folder, or standard input for `-`."""
+    if not isinstance(location, str | os.PathLike):
+        raise InputError(f"{location!r:.60} is not a path. Give each path as its own argument.")
     if (given := os.fspath(location)) == "-":
         return [StandardInput(encoding, skip_bad)]
     if not given:

@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
 from freshner.errors import InputError
 
@@ -22,7 +23,16 @@ class ReadOptions:
     retokenize: bool = False  # Drop given tokens and sentences.
     skip_bad: bool = False  # Report a bad record or file, and go on.
 
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        known = [option.name for option in fields(cls)]
+        if unknown := given.keys() - known:
+            raise InputError(f"{min(unknown)!r} is not a reading option. Use: {', '.join(known)}.")
+        return cls(**given)
+
     def __post_init__(self) -> None:
+        if not isinstance(self.where or {}, Mapping):
+            raise InputError(f"where must be like {{'desk': 'city'}}, not {self.where!r:.60}.")
         if isinstance(self.tag_names, str):
             object.__setattr__(self, "tag_names", tuple(map(str.strip, self.tag_names.split(","))))
         if self.encoding and not is_encoding(self.encoding):

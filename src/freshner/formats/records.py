@@ -118,7 +118,15 @@ class RecordReader:
             if type(value) in _NESTING and _is_too_deep(value):
                 raise limits.too_deep(place)
         return Document(
-            text, spans, identifier, date, tokens, sentences, ignore or (), record, place
+            text,
+            spans,
+            identifier,
+            date,
+            tokens=tokens,
+            sentences=sentences,
+            ignore=ignore or (),
+            meta=record,
+            place=place,
         )
 
     def finish(self) -> None:

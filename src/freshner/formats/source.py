@@ -163,16 +163,20 @@ def in_shards(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator
         yield shard
 
 
-def read(source: AnyPath, *more: AnyPath, **options: Any) -> Source:
+def read(path: AnyPath, /, *more: AnyPath, **options: Any) -> Source:
     """The documents in files, in folders, at URLs or on standard input (`-`), in the order given.
 
-    The options are the fields of `ReadOptions`. A missing path is refused at once, but nothing is
-    read until the result is iterated, which it can be any number of times.
+    The options are the commands' reading options, with `format` for `--from`. A missing path is
+    refused at once, but nothing is read until the result is iterated, which it can be any number
+    of times.
     """
-    chosen = ReadOptions(**options)
-    found = (files_at(path, chosen.encoding, chosen.skip_bad) for path in (source, *more))
-    files = [file for files in found for file in files]
-    return Source(brat.one_per_pair(files) or files, chosen)
+    chosen = ReadOptions.of(options)
+    return Source(files_in((path, *more), chosen.encoding, chosen.skip_bad), chosen)
+
+
+def files_in(paths: Iterable[AnyPath], encoding: str | None, skip_bad: bool) -> list[InputFile]:
+    files = [file for path in paths for file in files_at(path, encoding, skip_bad)]
+    return brat.one_per_pair(files) or files
 
 
 def _is_unicode(document: Document) -> bool:

@@ -97,7 +97,17 @@ class TaggedText:
             for first, end in zip([0, *ends], ends, strict=False)
         ]
         spans, ignore = names_in(text, tokens, tags)
-        return Document(text, spans, id, date, tokens, sentences, ignore or (), meta, place)
+        return Document(
+            text,
+            spans,
+            id,
+            date,
+            tokens=tokens,
+            sentences=sentences,
+            ignore=ignore or (),
+            meta=meta,
+            place=place,
+        )
 
 
 def names_in(
