@@ -4,19 +4,18 @@ import functools
 import inspect
 import os
 import shlex
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from freshner.arguments import LARGEST_SEED
 from freshner.errors import InputError
 
 if TYPE_CHECKING:
-    from freshner.document import Document
-    from freshner.formats import Documents, Source
+    from freshner.formats import Source
 
 ModelPath = Annotated[
     str, typer.Argument(metavar="MODEL", help="A folder that `train` wrote, spacy:NAME or hf:NAME.")
@@ -58,7 +57,7 @@ To = Annotated[
     ),
 ]
 Seed = Annotated[
-    int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="For all that is random.")
+    int, typer.Option(min=0, max=LARGEST_SEED, metavar="N", help="For all that is random.")
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Threads. By default, one for each core.")
@@ -94,7 +93,6 @@ _READING = {
 }
 _FLAGS = ("retokenize", "skip_bad")
 _SELECTING = ("since", "until", "where")
-_OF_THE_MAIN_INPUT = ("format", "encoding", "text_field", "date_field", "date_format")
 _OF_LABELLED_FILES = ("format", "tag_column", "tag_names")
 
 
@@ -118,22 +116,13 @@ class Reading:
         """An input that may be labelled where the main one is not, and so shows its own format."""
         return self._read(paths, (*_SELECTING, "format")) if paths else None
 
-    def labels(self, paths: Sequence[str] | None) -> "Documents | None":
-        """Labels for the main input. They are often `suggest`'s output, whatever that input is.
+    def labels(self, paths: Sequence[str] | None) -> "list[Source] | None":
+        """Labels for the main input, which may or may not be written as that is."""
+        from freshner.formats.labels import read_labels
+        from freshner.formats.options import ReadOptions
 
-        So the options that describe the main input apply only to a file that needs them.
-        """
-        if not paths:
-            return None
-        return [document for path in paths for document in self._labels(path)]
-
-    def _labels(self, path: str) -> "Iterable[Document]":
-        if path != "-" and any(name in self.options for name in _OF_THE_MAIN_INPUT):
-            with suppress(InputError):
-                plain = list(self._read([path], (*_SELECTING, *_OF_THE_MAIN_INPUT, "skip_bad")))
-                if plain[0].date or self.options.get("date_field") not in plain[0].meta:
-                    return plain
-        return self._read([path], (*_SELECTING, "format"))
+        options = ReadOptions(**self._without((*_SELECTING, "format")))
+        return [read_labels(path, options) for path in paths] if paths else None
 
     def as_typed(self) -> list[str]:
         """For a command that is to read the same documents."""
@@ -147,7 +136,10 @@ class Reading:
     def _read(self, paths: Sequence[str], without: Sequence[str]) -> "Source":
         from freshner.formats import read
 
-        return read(*paths, **{k: v for k, v in self.options.items() if k not in without})
+        return read(*paths, **self._without(without))
+
+    def _without(self, names: Sequence[str]) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name not in names}
 
 
 def reads(command: Callable[..., None]) -> Callable[..., None]:
