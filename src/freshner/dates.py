@@ -5,12 +5,13 @@ import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from freshner.errors import InputError
 
-Precision = Literal["year", "semester", "quarter", "month", "week", "day"]
+Precision = Literal["day", "week", "month", "quarter", "semester", "year"]
 
+_UNITS: tuple[Precision, ...] = get_args(Precision)
 _MONTHS = {"year": 12, "semester": 6, "quarter": 3, "month": 1}
 _DAYS_PER_YEAR = 365.2425
 _ISO = re.compile(
@@ -107,23 +108,13 @@ class Period:
     name: str
 
 
-_UNITS: dict[str, Precision] = {
-    "day": "day",
-    "week": "week",
-    "month": "month",
-    "quarter": "quarter",
-    "semester": "semester",
-    "year": "year",
-}
-
-
 def periods_of(dates: Sequence[Date], by: str, origin: int | None = None) -> list[Period]:
     """The period of each date. `by` is a calendar unit, `decade`, or a count of years like `5y`.
 
     Decades follow the calendar. Counted years start at `origin`, or with the earliest date's.
     """
     if by in _UNITS:
-        stretches = [date.widened(_UNITS[by]) for date in dates]
+        stretches = [date.widened(by) for date in dates]
         return [Period(stretch.time, str(stretch)) for stretch in stretches]
     years = [date.first.year for date in dates]
     if by == "decade":

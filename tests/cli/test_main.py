@@ -3,7 +3,7 @@ import re
 import pytest
 
 import freshner
-from freshner.cli import app, terminal
+from freshner.cli import app, bars
 
 COMMANDS = [command.name for command in app.registered_commands]
 
@@ -39,7 +39,7 @@ def test_the_shell_completes_commands_and_options(run, monkeypatch, typed, offer
 
 @pytest.mark.parametrize("line", ["-q tag model note.txt -o a", "tag model note.txt -o a --quiet"])
 def test_quiet_hides_notes_and_progress_for_one_run(run, monkeypatch, line):
-    monkeypatch.setattr(terminal, "_WORTH_A_LINE", 0)
+    monkeypatch.setattr(bars, "_WORTH_A_LINE", 0)
     assert run(line).err == ""
     loud = run("tag model note.txt -o a").err
     assert "Tagging: 36 characters" in loud

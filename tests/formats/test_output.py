@@ -6,6 +6,7 @@ import stat
 
 import pytest
 
+from freshner import convert
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import read, replacing, write
@@ -73,7 +74,7 @@ def test_an_interruption_leaves_the_old_file_and_nothing_else(save, tmp_path):
 def test_a_source_is_not_written_over_itself(save):
     path = save("a.txt", "old")
     with pytest.raises(InputError, match="is an input too"):
-        write(read(path), path)
+        convert(read(path), path)
 
 
 @posix_only

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from freshner.document import Document, Span
 from freshner.errors import InputError
-from freshner.formats import FORMATS, read, write
+from freshner.formats import read, write
+from freshner.formats.table import FORMATS
 
 CASES = Path(__file__).parent / "cases"
 SAMPLES = sorted(path for path in CASES.iterdir() if path.is_file() and path.stem != "cases")

@@ -23,8 +23,9 @@ from freshner.cli import (
     tag,
     train,
 )
+from freshner.cli.bars import showing_progress
 from freshner.cli.process import prepare_streams, reporting_errors, stopping_cleanly
-from freshner.cli.terminal import be_quiet, messages_and_progress
+from freshner.cli.terminal import be_quiet, showing_messages
 from freshner.version import __version__
 
 
@@ -94,5 +95,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Importing Numba makes many objects, and hardly any garbage.
     prepare_streams()
-    with reporting_errors(), stopping_cleanly(), messages_and_progress():
+    with reporting_errors(), stopping_cleanly(), showing_messages(), showing_progress():
         app(prog_name="freshner")

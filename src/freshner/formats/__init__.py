@@ -1,15 +1,11 @@
 """Files to documents and back. A format is one module here, and one line in `table.py`."""
 
 from freshner.formats.documents import Documents, documents_of, rereadable
-from freshner.formats.options import ReadOptions
 from freshner.formats.output import replacing, write
 from freshner.formats.source import Source, read
-from freshner.formats.table import FORMATS
 
 __all__ = [
-    "FORMATS",
     "Documents",
-    "ReadOptions",
     "Source",
     "documents_of",
     "read",

@@ -18,7 +18,6 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import table
 from freshner.formats.files import AnyPath, is_url
-from freshner.formats.source import Source
 
 _GZIP_LEVEL = 6  # The gzip program's own. Python's 9 is much slower and hardly smaller.
 _UNWRITTEN_PACKINGS = (".zip", ".lzma", ".zst")
@@ -41,8 +40,6 @@ def write(
     path = "-" if path is None else path
     chosen = table.format_for(Path(path), format)
     assert chosen.write
-    if isinstance(documents, Source) and documents.includes(path):
-        raise InputError("is an input too, and would be lost. Choose another output.", str(path))
     if tokenize and chosen.writes_tokens:
         documents = (tokenize(each) if each.tokens is None else each for each in documents)
     count = 0
