@@ -1,0 +1,376 @@
+"""What freshner promises. All that is listed here stays working for good, and nothing else does.
+
+To add a name, add it here. Never remove or rename one, or change an argument's place or default.
+"""
+
+import inspect
+import re
+import typing
+from dataclasses import fields
+
+import msgspec
+import msgspec.inspect
+import pytest
+import typer
+
+import freshner
+from freshner.cli import app
+from freshner.formats.options import ReadOptions
+from freshner.formats.table import FORMATS
+from freshner.model.manifest import Refresh
+from freshner.scoring.metrics import METRICS
+from freshner.taggers.methods import METHODS
+
+# Python
+
+CALLS = {
+    "check": """model, documents, *, by=None, gold=None, reference=None, tolerance=0.03, seed=0,
+        jobs=None, cluster=None""",
+    "compare": """a, b, *, model=None, on='words', sample_words=1000000, splits=None, seed=0,
+        jobs=None, cluster=None""",
+    "convert": "documents, output, *, to=None",
+    "demo": "*, seed=0, jobs=None",
+    "diff": "a, b, documents, *, gold=None, top=10, seed=0, jobs=None",
+    "evaluate": "model, gold, *, labels=None, metric='exact', seed=0, jobs=None",
+    "info": "model",
+    "load": "path",
+    "names": "model, words=(), *, top=20",
+    "read": "path, /, *more, **options",
+    "refresh": "model, text, *, labelled=None, gold=None, seed=None, jobs=None, cluster=None",
+    "score": "gold, predicted, *, labels=None, metric='exact', seed=0",
+    "study": """labelled, *, by, text=None, method='crf', settings=None, labels=None,
+        metric='exact', seed=0, jobs=None""",
+    "suggest": "model, documents, n=200, *, random=False, seed=0, jobs=None",
+    "tag": "model, documents, *, fixes=None, jobs=None, cluster=None",
+    "train": """labelled=None, *, names=None, text=None, dev=None, vectors=None, method=None,
+        settings=None, tag_only=False, seed=0, jobs=None, cluster=None""",
+    "Document": """text, spans=None, id=None, date=None, *, tokens=None, sentences=None, ignore=(),
+        meta=<factory>, place=None""",
+    "Span": "start, end, label, text='', score=None",
+}
+ERRORS = {
+    "FreshnerError": (Exception,),
+    "GateError": (freshner.FreshnerError,),
+    "InputError": (freshner.FreshnerError, ValueError),
+}
+MODEL_ATTRIBUTES = "labels manifest"
+MODEL_METHODS = {
+    "__call__": "text",
+    "pipe": "documents, *, jobs=None",
+    "save": "path, *, force=False",
+    "tag_only": "",
+    "tokenized": "document",
+}
+READ_OPTIONS = """format encoding text_field date_field date_format tag_column tag_names since until
+    where retokenize skip_bad"""
+# What a function's result has besides its JSON keys.
+RESULT_MEMBERS = {
+    "check": "to_dict to_frame latest",
+    "compare": "to_dict to_frame",
+    "demo": "study check model fresher documents",
+    "diff": "to_dict to_frame",
+    "evaluate": "to_dict to_frame",
+    "info": "to_dict",
+    "names": "to_dict to_frame",
+    "score": "to_dict to_frame",
+    "study": "to_dict to_frame matrix",
+    "tag": "to_frame write",
+}
+
+# The command line
+
+READING = """--from --encoding --text-field --date-field --date-format --tag-column --tag-names
+    --since --until --where --retokenize --skip-bad"""
+COMMANDS = {  # Each takes -q and --quiet too.
+    "demo": "-o --output --seed --jobs --json",
+    "train": f"""-o --output --names --text --dev --vectors --method --set --tag-only --force
+        --seed --jobs --cluster --json {READING}""",
+    "tag": f"-o --output --to --fixes --seed --jobs --cluster {READING}",
+    "eval": f"--labels --metric --seed --jobs --json {READING}",
+    "score": f"--labels --metric --seed --json {READING}",
+    "compare": f"--model --on --sample-words --splits --seed --jobs --cluster --json {READING}",
+    "study": f"""-o --output --by --text --method --set --labels --metric --seed --jobs --json
+        {READING}""",
+    "check": f"""-o --output --by --gold --reference --fail-on --tolerance --predictions --seed
+        --jobs --cluster --json {READING}""",
+    "refresh": f"-o --output --labelled --gold --force --seed --jobs --cluster --json {READING}",
+    "diff": f"--gold --top --seed --jobs --json {READING}",
+    "suggest": f"-o --output -n --to --random --seed --jobs {READING}",
+    "names": "--top --json",
+    "info": "--json",
+    "convert": f"-o --output --to {READING}",
+}
+# Options that are no argument of the command's function: they say what to do with its result.
+ONLY_OF_COMMANDS = "output to force json quiet fail_on predictions"
+
+WINDOW_SETTINGS = """surface length ngrams blind lexicon blind_first decision_values bootstrap
+    case_counts vectors dimensions guesses parts discourse coordination second_hand epochs hidden
+    dropout cost"""
+SETTINGS = {
+    "crf": WINDOW_SETTINGS,
+    "svm": WINDOW_SETTINGS,
+    "cotrain": """mentions language boundaries candidates widening rounds step rules precision
+        propagation window""",
+    "lookup": "mentions",
+}
+METRIC_NAMES = "exact token harem"
+READ_FORMATS = """jsonl hipe harem cetempublico conll text csv xlsx parquet spacy brat hf doccano
+    label-studio prodigy"""
+WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio"
+
+
+# JSON
+
+
+def keys(plain="", **nested):
+    """An object's keys. A nested key holds an object, or a list or a mapping of such objects."""
+    inner = {f"{outer}.{key}" for outer, own in nested.items() for key in own}
+    return {*plain.split(), *nested, *inner}
+
+
+SCORE = keys("precision recall f1 f1_interval gold predicted")
+SCORES = SCORE | keys(
+    "signature accuracy clean_accuracy", per_label=SCORE, identification=SCORE, relative=SCORE
+)
+GAIN = keys("f1 interval")
+DISTANCE = keys("mean sd")
+SLOPE = keys("per_year interval")
+DATES = keys("first last")
+COVERAGE = keys("documents tokens", dates=DATES)
+WORD = keys("word a b share")
+NAME = keys("name label count example")
+CHANGE = keys("name before after was count examples")
+LISTED = keys("name label taught found")
+REFRESH = keys(
+    "of verified",
+    before=SCORES,
+    after=SCORES,
+    gain=GAIN,
+    learned_names=keys("name label count before"),
+)
+JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` prints `study`'s.
+    "evaluate": SCORES,
+    "score": SCORES,
+    "refresh": REFRESH,
+    "compare": keys(
+        "on sample_words splits type_overlap token_overlap",
+        cbdf=DISTANCE,
+        homogeneity=keys(a=DISTANCE, b=DISTANCE),
+        words=WORD,
+        names=WORD,
+        name_counts=keys("a b"),
+    ),
+    "study": keys(
+        """periods verdict span training_tokens text_tokens sample_words folds method settings seed
+        signature notes""",
+        cells=keys(
+            """train test gap precision recall f1 f1_interval accuracy clean_accuracy cbdf
+            type_overlap token_overlap found_type_overlap found_token_overlap context_overlap"""
+        ),
+        decay=SLOPE | keys("flattens", forward=SLOPE, backward=SLOPE),
+        correlations=keys("x y r interval"),
+        mixed_cells=keys("train text test f1 f1_interval"),
+        freshness=keys(
+            "stale_f1",
+            fresh_text=GAIN,
+            fresh_labels=GAIN,
+            fresh_both=GAIN,
+            more_text=GAIN,
+            fresh_over_more=GAIN,
+        ),
+        per_period=keys("period documents names tested_names seeds lookup_f1"),
+    ),
+    "check": keys(
+        """verdict period model refreshable by tolerance baseline_f1 baseline_confidence
+        baseline_new_name_rate notes""",
+        periods=keys(
+            """period verdict documents tokens names cbdf cbdf_limit sample_words new_name_rate
+            confidence estimated_f1 estimated_f1_interval foreign already_read gold_names notes""",
+            new_names=NAME,
+            suspect_names=NAME | keys("reason labels"),
+        ),
+    ),
+    "diff": keys(
+        "a b mentions",
+        gained=CHANGE,
+        lost=CHANGE,
+        relabelled=CHANGE,
+        resized=CHANGE,
+        before=SCORES,
+        after=SCORES,
+        gain=GAIN,
+    ),
+    "names": keys(
+        "totals",
+        lists=LISTED,
+        entries=keys(
+            "name taught found",
+            related=LISTED,
+            rule=keys("label strength"),
+            words=keys("word count tagged similar spelling lexicon"),
+        ),
+    ),
+    "info": keys(
+        """format_version freshner_version name method labels settings seed names dev_confidence
+        held_out refreshes tag_only""",
+        dates=DATES,
+        labelled=COVERAGE,
+        text=COVERAGE,
+        dev=SCORES,
+        refresh=REFRESH,
+    ),
+}
+VERDICTS = {"check": "fresh drifted aged insufficient", "study": "decays stable inconclusive"}
+TAGGED_RECORD = keys(
+    "id date text tokens sentences ignore tagged_by", spans=keys("start end label text score")
+)
+TAGGED_COLUMNS = "document id date start end label text score"
+
+
+def words(text):
+    return set(text.split())
+
+
+def arguments_of(function):
+    """Its signature without the types."""
+    bare = (p.replace(annotation=p.empty) for p in inspect.signature(function).parameters.values())
+    return str(inspect.Signature(list(bare)))[1:-1]
+
+
+def result_of(name):
+    if name == "refresh":  # It returns a model, whose manifest holds this.
+        return Refresh
+    return inspect.signature(getattr(freshner, name)).return_annotation
+
+
+def keys_in(kind):
+    """Of the type that msgspec writes as JSON, so that no list is empty and no value is null."""
+    match kind:
+        case msgspec.inspect.DataclassType() | msgspec.inspect.StructType():
+            return keys(**{field.encode_name: keys_in(field.type) for field in kind.fields})
+        case msgspec.inspect.UnionType():
+            return set().union(*map(keys_in, kind.types))
+        case msgspec.inspect.CollectionType():
+            return keys_in(kind.item_type)
+        case msgspec.inspect.DictType():
+            return keys_in(kind.value_type)
+    return set()
+
+
+@pytest.fixture(scope="module")
+def options():
+    """Each command's, by name."""
+    return {
+        name: {own.name: own for own in command.params if own.param_type_name == "option"}
+        for name, command in typer.main.get_command(app).commands.items()
+    }
+
+
+def test_the_names_of_the_package():
+    assert set(freshner.__all__) == {*CALLS, *ERRORS, "Model", "__version__"}
+    assert not hasattr(freshner, "Tokenizer")
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_the_arguments_of_a_function(name):
+    assert arguments_of(getattr(freshner, name)) == " ".join(CALLS[name].split())
+
+
+def test_the_reading_options_of_python():
+    assert {field.name for field in fields(ReadOptions)} == words(READ_OPTIONS)
+
+
+def test_the_kinds_of_error():
+    assert {name: getattr(freshner, name).__bases__ for name in ERRORS} == ERRORS
+
+
+@pytest.fixture(scope="module")
+def tagger(news):
+    return freshner.train(news(4), method="lookup", jobs=1)
+
+
+def test_the_members_of_a_model(tagger):
+    public = {name for name in dir(tagger) if not name.startswith("_")}
+    assert public | {"__call__"} == {*MODEL_ATTRIBUTES.split(), *MODEL_METHODS}
+    assert {name: arguments_of(getattr(tagger, name)) for name in MODEL_METHODS} == MODEL_METHODS
+
+
+@pytest.mark.parametrize("name", RESULT_MEMBERS)
+def test_the_members_of_a_result(name):
+    result = result_of(name)
+    assert words(RESULT_MEMBERS[name]) <= {*dir(result), *inspect.get_annotations(result)}
+
+
+def test_the_commands(options):
+    assert options.keys() == COMMANDS.keys()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_options_of_a_command(options, command):
+    flags = {flag for option in options[command].values() for flag in option.opts}
+    assert flags == words(f"{COMMANDS[command]} -q --quiet")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_and_its_function_have_the_same_options_and_defaults(options, command):
+    function = getattr(freshner, "evaluate" if command == "eval" else command)
+    parameters = inspect.signature(function).parameters
+    left_out = words(f"{ONLY_OF_COMMANDS} {READ_OPTIONS}")
+    if command == "tag":  # Nothing in tagging is random. It takes --seed, as all the others do.
+        left_out.add("seed")
+    of_command = {
+        name: inspect.Parameter.empty if option.required else option.default
+        for name, option in options[command].items()
+        if name not in left_out
+    }
+    of_function = {
+        name: parameter.default
+        for name, parameter in parameters.items()
+        if name in of_command or (parameter.kind is parameter.KEYWORD_ONLY and name not in left_out)
+    }
+    assert of_command == of_function
+
+
+def test_the_methods_and_their_settings():
+    found = {name: set(method.settings.__struct_fields__) for name, method in METHODS.items()}
+    assert found == {name: words(own) for name, own in SETTINGS.items()}
+
+
+def test_the_metrics_and_the_formats():
+    assert set(METRICS) == words(METRIC_NAMES)
+    assert {name for name, format in FORMATS.items() if format.read} == words(READ_FORMATS)
+    assert {name for name, format in FORMATS.items() if format.write} == words(WRITTEN_FORMATS)
+
+
+@pytest.mark.parametrize(
+    ("command", "option", "choices"),
+    [
+        ("train", "method", " ".join(SETTINGS)),
+        ("study", "method", " ".join(SETTINGS)),
+        ("eval", "metric", METRIC_NAMES),
+        ("convert", "to", WRITTEN_FORMATS),
+    ],
+)
+def test_the_help_lists_every_choice(options, command, option, choices):
+    assert words(choices) <= set(re.findall(r"[\w-]+", options[command][option].help))
+
+
+@pytest.mark.parametrize("name", JSON)
+def test_the_keys_of_a_result(name):
+    assert keys_in(msgspec.inspect.type_info(result_of(name))) == JSON[name]
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_the_verdicts(name):
+    verdict = typing.get_type_hints(result_of(name))["verdict"]
+    assert set(typing.get_args(verdict)) == words(VERDICTS[name])
+
+
+def test_the_keys_and_columns_of_tagged_text(tagger, news, tmp_path):
+    text = news(1)[0].text + " The end"
+    last = [(len(text) - 3, len(text))]
+    given = freshner.Document(text, id=1, date="1994", sentences=[(0, len(text))], ignore=last)
+    freshner.tag(tagger, tagger.tokenized(given), jobs=1).write(tmp_path / "out.jsonl")
+    record = msgspec.json.decode((tmp_path / "out.jsonl").read_bytes())
+    assert keys(" ".join(record), spans=record["spans"][0]) == TAGGED_RECORD
+    assert list(freshner.tag(tagger, given, jobs=1).to_frame()) == TAGGED_COLUMNS.split()
