@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from freshner.cli import options
-from freshner.cli.options import Reading, reads, require_folder
+from freshner.cli.reading import Reading, reads
+from freshner.cli.report_folder import require_folder
 from freshner.cli.terminal import print_json, say
 from freshner.errors import GateError, InputError
 

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from freshner.cli.options import Inputs, Reading, To, reads
+from freshner.cli.options import Inputs, To
+from freshner.cli.reading import Reading, reads
 from freshner.cli.terminal import say
 
 

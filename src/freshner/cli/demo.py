@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from freshner.cli import options
-from freshner.cli.options import require_folder
+from freshner.cli.report_folder import require_folder
 from freshner.cli.terminal import out, plain, print_json, say
 
 if TYPE_CHECKING:

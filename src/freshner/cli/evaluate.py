@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from freshner.cli import options
-from freshner.cli.options import Reading, reads
+from freshner.cli.reading import Reading, reads
 from freshner.cli.terminal import print_json
 
 

@@ -3,7 +3,9 @@ from typing import Annotated
 import typer
 
 from freshner.cli import options
-from freshner.cli.options import Reading, assignments, reads, require_folder
+from freshner.cli.options import assignments
+from freshner.cli.reading import Reading, reads
+from freshner.cli.report_folder import require_folder
 from freshner.cli.terminal import print_json, say
 
 

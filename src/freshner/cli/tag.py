@@ -6,7 +6,7 @@ import typer
 
 from freshner import progress
 from freshner.cli import options
-from freshner.cli.options import Reading, reads
+from freshner.cli.reading import Reading, reads
 from freshner.cli.terminal import say
 
 

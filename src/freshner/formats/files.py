@@ -1,12 +1,10 @@
-"""Input files: finding them, unpacking them and turning their bytes into text."""
+"""An input file: unpacking it, and turning its bytes into text."""
 
 import codecs
 import io
 import lzma
 import os
-import re
 import shutil
-import stat
 import sys
 import tempfile
 import weakref
@@ -25,7 +23,6 @@ from freshner.formats.faults import HabitError, Warnings
 AnyPath = str | os.PathLike[str]
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".lzma", ".zip")
-_URL = re.compile(r"[a-z][a-z0-9+]+(::[a-z0-9+]+)*://")
 _HEAD_CHARACTERS = 8192  # Hundreds of rows of a column file, and cheap for each of many files.
 _SYSTEM_FILES = {"Thumbs.db", "desktop.ini", "__MACOSX"}  # Hidden, though not by a dot.
 # The last is zipfile's, for a password or a method of packing that it lacks.
@@ -278,37 +275,6 @@ def bad_bytes(encoding: str | None, place: str | None) -> InputError:
     )
 
 
-def files_at(location: AnyPath, encoding: str | None, skip_bad: bool = False) -> list[InputFile]:
-    """The file at a path or a URL, the files under a folder, or standard input for `-`."""
-    if not isinstance(location, str | os.PathLike):
-        raise InputError(f"{location!r:.60} is not a path. Give each path as its own argument.")
-    if (given := os.fspath(location)) == "-":
-        return [StandardInput(encoding, skip_bad)]
-    if not given:
-        raise InputError("an empty string is not a path. Give a file or a folder.")
-    if is_url(given):
-        from freshner.formats.remote import files_at_url  # fsspec is slow to import.
-
-        return files_at_url(given, encoding, skip_bad)
-    path = Path(given)
-    try:
-        mode = path.stat().st_mode
-        if not stat.S_ISDIR(mode):
-            return [(InputFile if stat.S_ISREG(mode) else Pipe)(path, encoding, None, skip_bad)]
-        files = [InputFile(found, encoding, path, skip_bad) for found in _walk(path, frozenset())]
-    except FileNotFoundError:
-        raise InputError("there is no such file or folder.", given) from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}.", error.filename) from None
-    if not files:
-        raise InputError("the folder holds no files.", given)
-    return files
-
-
-def is_url(location: str) -> bool:
-    return bool(_URL.match(location))
-
-
 @lru_cache(maxsize=16)
 def _names_in(folder: Path, modified: int) -> frozenset[str]:
     """`modified` keeps the cache from going stale."""
@@ -317,15 +283,3 @@ def _names_in(folder: Path, modified: int) -> frozenset[str]:
 
 def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _SYSTEM_FILES  # ~$ is Office's lock file.
-
-
-def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
-    if (real := folder.resolve()) in ancestors:  # A link back to a folder above.
-        return
-    for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if is_hidden(path.name):
-            continue
-        if path.is_dir():
-            yield from _walk(path, ancestors | {real})
-        elif path.is_file() or not path.exists():  # A broken link is reported when it is read.
-            yield path

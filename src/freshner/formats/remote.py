@@ -15,7 +15,8 @@ import fsspec
 
 from freshner.errors import InputError
 from freshner.extras import MissingExtraError
-from freshner.formats.files import InputFile, files_at, is_hidden
+from freshner.formats.files import InputFile, is_hidden
+from freshner.formats.locations import files_at
 
 _SECRETS = re.compile(r"(?<=://)[^/]*:[^/]*@|\?\S*")  # A login, and a query with its token.
 

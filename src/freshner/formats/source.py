@@ -12,7 +12,8 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import brat, table
 from freshner.formats.faults import can_be_skipped
-from freshner.formats.files import AnyPath, InputFile, bad_bytes, files_at
+from freshner.formats.files import AnyPath, InputFile, bad_bytes
+from freshner.formats.locations import files_at
 from freshner.formats.options import ReadOptions
 from freshner.formats.records import json_line, record_of
 from freshner.formats.selection import Selection, selectable

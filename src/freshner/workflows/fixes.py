@@ -6,7 +6,8 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 
 from freshner.errors import InputError
-from freshner.formats.files import AnyPath, InputFile, files_at
+from freshner.formats.files import AnyPath, InputFile
+from freshner.formats.locations import files_at
 from freshner.taggers.fixes import NEVER
 
 logger = logging.getLogger(__name__)

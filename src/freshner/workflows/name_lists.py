@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from freshner.errors import InputError
-from freshner.formats.files import AnyPath, files_at
+from freshner.formats.files import AnyPath
+from freshner.formats.locations import files_at
 
 logger = logging.getLogger(__name__)
 

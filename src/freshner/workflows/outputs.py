@@ -10,8 +10,8 @@ from pathlib import Path
 
 from freshner.errors import InputError
 from freshner.formats import Documents, Source, read
+from freshner.formats.drafts import require_local
 from freshner.formats.files import PACKED_SUFFIXES, AnyPath
-from freshner.formats.output import require_local
 from freshner.formats.table import format_for
 from freshner.model.layout import belongs_to_model
 

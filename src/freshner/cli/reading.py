@@ -1,0 +1,111 @@
+"""The reading options, and which of a command's inputs each applies to."""
+
+import functools
+import inspect
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from freshner.cli.options import assignments
+
+if TYPE_CHECKING:
+    from freshner.formats import Source
+
+
+def _reading(kind: Any, flag: str, metavar: str | None, meaning: str) -> Any:
+    return Annotated[kind, typer.Option(flag, metavar=metavar, help=meaning)]
+
+
+_TEXT = str | None
+_READING = {
+    "format": _reading(_TEXT, "--from", "FORMAT", "The format, if the file does not show it."),
+    "encoding": _reading(_TEXT, "--encoding", "NAME", "Such as latin-1. By default, UTF-8."),
+    "text_field": _reading(_TEXT, "--text-field", "KEY", "The field that holds the text."),
+    "date_field": _reading(_TEXT, "--date-field", "KEY", "The field that holds the date."),
+    "date_format": _reading(
+        _TEXT, "--date-format", "FORMAT", "Such as %d/%m/%Y; %s for Unix time."
+    ),
+    "tag_column": _reading(_TEXT, "--tag-column", "N", "Counted from 1, or a header's name."),
+    "tag_names": _reading(_TEXT, "--tag-names", "O,B-PER,...", "What integer tags stand for."),
+    "since": _reading(_TEXT, "--since", "DATE", "Only documents from this date on."),
+    "until": _reading(_TEXT, "--until", "DATE", "Only documents up to this date."),
+    "where": _reading(list[str] | None, "--where", "KEY=VALUE", "Only documents with this value."),
+    "retokenize": _reading(bool, "--retokenize", None, "Ignore given tokens and sentences."),
+    "skip_bad": _reading(bool, "--skip-bad", None, "Report each bad record or file, and go on."),
+}
+_FLAGS = ("retokenize", "skip_bad")
+_SELECTING = ("since", "until", "where")
+_OF_LABELLED_FILES = ("format", "tag_column", "tag_names")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The reading options that the user gave."""
+
+    options: dict[str, Any]
+
+    def main(self, paths: Sequence[str]) -> "Source":
+        return self._read(paths, ())
+
+    def other(self, paths: Sequence[str] | None) -> "Source | None":
+        """A second labelled input, from which nothing is selected."""
+        return self._read(paths, _SELECTING) if paths else None
+
+    def text(self, paths: Sequence[str] | None) -> "Source | None":
+        return self._read(paths, _SELECTING + _OF_LABELLED_FILES) if paths else None
+
+    def beside(self, paths: Sequence[str] | None) -> "Source | None":
+        """An input that may be labelled where the main one is not, and so shows its own format."""
+        return self._read(paths, (*_SELECTING, "format")) if paths else None
+
+    def labels(self, paths: Sequence[str] | None) -> "list[Source] | None":
+        """Labels for the main input, which may or may not be written as that is."""
+        from freshner.formats.labels import read_labels
+        from freshner.formats.options import ReadOptions
+
+        options = ReadOptions(**self._without((*_SELECTING, "format")))
+        return [read_labels(path, options) for path in paths] if paths else None
+
+    def as_typed(self) -> list[str]:
+        """For a command that is to read the same documents."""
+        words = []
+        for name, value in self.options.items():
+            flag = "--from" if name == "format" else f"--{name.replace('_', '-')}"
+            values = map("=".join, value.items()) if isinstance(value, dict) else [value]
+            words += [flag if own is True else f"{flag} {shlex.quote(own)}" for own in values]
+        return words
+
+    def _read(self, paths: Sequence[str], without: Sequence[str]) -> "Source":
+        from freshner.formats import read
+
+        return read(*paths, **self._without(without))
+
+    def _without(self, names: Sequence[str]) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name not in names}
+
+
+def reads(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the reading options. It gets them as its parameter `reading`."""
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        given = {name: value for name in _READING if (value := arguments.pop(name))}
+        given["where"] = assignments("--where", given.get("where"))
+        command(Reading(given), **arguments)
+
+    _, *own = inspect.signature(command).parameters.values()
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=False if name in _FLAGS else None,
+            annotation=annotation,
+        )
+        for name, annotation in _READING.items()
+    ]
+    wrapper.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+    return wrapper

@@ -1,0 +1,55 @@
+"""From a path or a URL to the input files that are there."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from freshner.errors import InputError
+from freshner.formats.files import AnyPath, InputFile, Pipe, StandardInput, is_hidden
+
+_URL = re.compile(r"[a-z][a-z0-9+]+(::[a-z0-9+]+)*://")
+
+
+def files_at(location: AnyPath, encoding: str | None, skip_bad: bool = False) -> list[InputFile]:
+    """The file at a path or a URL, the files under a folder, or standard input for `-`."""
+    if not isinstance(location, str | os.PathLike):
+        raise InputError(f"{location!r:.60} is not a path. Give each path as its own argument.")
+    if (given := os.fspath(location)) == "-":
+        return [StandardInput(encoding, skip_bad)]
+    if not given:
+        raise InputError("an empty string is not a path. Give a file or a folder.")
+    if is_url(given):
+        from freshner.formats.remote import files_at_url  # fsspec is slow to import.
+
+        return files_at_url(given, encoding, skip_bad)
+    path = Path(given)
+    try:
+        mode = path.stat().st_mode
+        if not stat.S_ISDIR(mode):
+            return [(InputFile if stat.S_ISREG(mode) else Pipe)(path, encoding, None, skip_bad)]
+        files = [InputFile(found, encoding, path, skip_bad) for found in _walk(path, frozenset())]
+    except FileNotFoundError:
+        raise InputError("there is no such file or folder.", given) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.", error.filename) from None
+    if not files:
+        raise InputError("the folder holds no files.", given)
+    return files
+
+
+def is_url(location: str) -> bool:
+    return bool(_URL.match(location))
+
+
+def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
+    if (real := folder.resolve()) in ancestors:  # A link back to a folder above.
+        return
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if is_hidden(path.name):
+            continue
+        if path.is_dir():
+            yield from _walk(path, ancestors | {real})
+        elif path.is_file() or not path.exists():  # A broken link is reported when it is read.
+            yield path
