@@ -139,7 +139,7 @@ def study(run: Run, corpus: str, system: str, labelled, **options) -> None:
     print(
         f"  {system}: {result.verdict}, {slope(decay)}; forward {slope(decay.forward)}; "
         f"backward {slope(decay.backward)}; flattens: {decay.flattens}\n"
-        f"    {len(result.periods)} periods, {result.training_tokens:,} labelled and "
+        f"    {len(result.periods)} periods, {result.labelled_tokens:,} labelled and "
         f"{result.text_tokens:,} unlabeled tokens each, CBDF on {result.sample_words:,} words\n"
         f"    lookup within a period: {spread([own.lookup_f1 for own in result.per_period])}"
     )

@@ -30,7 +30,7 @@ CALLS = {
         jobs=None, cluster=None""",
     "convert": "documents, output, *, to=None",
     "demo": "*, seed=0, jobs=None",
-    "diff": "a, b, documents, *, gold=None, top=10, seed=0, jobs=None",
+    "diff": "a, b, documents, *, gold=None, labels=None, tolerance=None, top=10, seed=0, jobs=None",
     "evaluate": "model, gold, *, labels=None, metric='exact', seed=0, jobs=None",
     "info": "model",
     "load": "path",
@@ -94,7 +94,7 @@ COMMANDS = {  # Each takes -q and --quiet too.
     "check": f"""-o --output --by --gold --reference --fail-on --tolerance --predictions --seed
         --jobs --cluster --json {READING}""",
     "refresh": f"-o --output --labelled --gold --force --seed --jobs --cluster --json {READING}",
-    "diff": f"--gold --top --seed --jobs --json {READING}",
+    "diff": f"--gold --labels --tolerance --top --seed --jobs --json {READING}",
     "suggest": f"-o --output -n --to --random --seed --jobs {READING}",
     "names": "--top --json",
     "info": "--json",
@@ -115,8 +115,8 @@ SETTINGS = {
 }
 METRIC_NAMES = "exact token harem"
 READ_FORMATS = """jsonl hipe harem cetempublico conll text csv xlsx parquet spacy brat hf doccano
-    label-studio prodigy"""
-WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio"
+    label-studio prodigy marked"""
+WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio marked counts"
 
 
 # JSON
@@ -161,7 +161,7 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
         name_counts=keys("a b"),
     ),
     "study": keys(
-        """periods verdict span training_tokens text_tokens sample_words folds method settings seed
+        """periods verdict years labelled_tokens text_tokens sample_words folds method settings seed
         signature notes""",
         cells=keys(
             """train test gap precision recall f1 f1_interval accuracy clean_accuracy cbdf
@@ -178,7 +178,7 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
             more_text=GAIN,
             fresh_over_more=GAIN,
         ),
-        per_period=keys("period documents names tested_names seeds lookup_f1"),
+        per_period=keys("period documents names tested_names distinct_names lookup_f1"),
     ),
     "check": keys(
         """verdict period model refreshable by tolerance baseline_f1 baseline_confidence
@@ -191,7 +191,7 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
         ),
     ),
     "diff": keys(
-        "a b mentions",
+        "a b mentions tolerance no_worse",
         gained=CHANGE,
         lost=CHANGE,
         relabelled=CHANGE,

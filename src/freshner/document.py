@@ -11,6 +11,8 @@ from freshner.errors import InputError
 
 Offsets = tuple[int, int]
 
+TAGGED_BY = "tagged_by"  # A key of `meta`. It names the tagger that made the spans, if one did.
+
 
 class Span(msgspec.Struct, frozen=True, gc=False):
     """A name. Offsets count code points in the untouched text, and `end` is excluded.

@@ -144,5 +144,5 @@ def test_a_new_report_removes_only_what_an_earlier_one_left(study, tmp_path):
 )
 def test_the_finding_is_one_sentence_in_f1_points(study, per_year, interval, span, words):
     decay = replace(study.decay, per_year=per_year, interval=interval)
-    changed = replace(study, decay=decay, span=span, verdict=verdict_on(decay, span))
+    changed = replace(study, decay=decay, years=span, verdict=verdict_on(decay, span))
     assert words in phrases.finding(changed)

@@ -53,7 +53,7 @@ def test_a_steady_turnover_of_names_decays(aged):
     assert aged.verdict == "decays"
     assert aged.decay.per_year == pytest.approx(-0.06, abs=0.005)
     assert {(c.x, c.y): c.r for c in aged.correlations}["gap", "f1"] < -0.99
-    assert [own.seeds for own in aged.per_period] == [{"PER": 10}] * 5
+    assert [own.distinct_names for own in aged.per_period] == [{"PER": 10}] * 5
 
 
 def test_shuffled_dates_decay_at_most_once_in_20_seeds(marked):
@@ -84,7 +84,7 @@ def test_every_tagger_learns_from_as_many_tokens_and_none_of_its_test_documents(
     design = Design.of(news(60, years=(2001, 2001, 2002)), None, "year", "exact", 0)
     for fold in design.folds:
         for period, training in fold.training.items():
-            assert count_tokens(training) == design.training_tokens
+            assert count_tokens(training) == design.labelled_tokens
             assert {d.id for d in training}.isdisjoint(d.id for d in fold.test[period])
     for period, documents in design.periods.items():
         assert sorted(d.id for d in design.tested(period)) == sorted(d.id for d in documents)
@@ -135,7 +135,7 @@ def test_a_field_may_name_the_periods(turnover):
     ]
     result = lookup(eras, by="field:era")
     assert result.periods == ("old", "new")
-    assert result.span == pytest.approx(2.5, abs=0.01)
+    assert result.years == pytest.approx(2.5, abs=0.01)
 
 
 def test_groups_that_run_side_by_side_are_not_periods(turnover):
@@ -156,7 +156,7 @@ def test_a_vague_label_is_learned_as_its_first_reading(turnover):
         for d in turnover[:10]
     ]
     result = lookup(vague, metric="harem")
-    assert result.per_period[0].seeds == {"ORG": 0, "PER": 10}
+    assert result.per_period[0].distinct_names == {"ORG": 0, "PER": 10}
     assert result.cells[0].f1 == 1
 
 

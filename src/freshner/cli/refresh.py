@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from freshner.arguments import LARGEST_SEED
 from freshner.cli import options
 from freshner.cli.reading import Reading, reads
 from freshner.cli.terminal import print_json, say
@@ -26,7 +27,8 @@ def command(
     gold: options.Gold = None,
     force: options.Force = False,
     seed: Annotated[
-        int | None, typer.Option(min=0, max=2**32 - 1, metavar="N", help="By default, the model's.")
+        int | None,
+        typer.Option(min=0, max=LARGEST_SEED, metavar="N", help="By default, the model's."),
     ] = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,

@@ -8,7 +8,7 @@ import numpy as np
 from freshner.compiled import Doubles, Ids, Ints, Mask
 from freshner.corpus.corpus import Corpus, owners, ranges
 from freshner.corpus.tokenizer import laid_out
-from freshner.document import Document, Span
+from freshner.document import TAGGED_BY, Document, Span
 
 _SCORE_DIGITS = 4
 
@@ -98,7 +98,7 @@ class LabelledCorpus:
 
         within = np.zeros(len(corpus), bool)
         within[ranges(names.starts + 1, names.ends)[0]] = True
-        tagged = np.array(["tagged_by" in document.meta for document in documents], bool)
+        tagged = np.array([TAGGED_BY in document.meta for document in documents], bool)
         return cls(
             corpus.without_breaks(within), tuple(labels.tolist()), names, unknown,
             int(sum(~fits)), np.repeat(tagged, np.diff(corpus.documents)),

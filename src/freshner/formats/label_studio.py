@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from freshner.document import Document, Span
+from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
 from freshner.formats.records import Export, Record, fields_of, json_line
 
@@ -71,7 +71,7 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
         if document.spans is not None:
             result = [_region(span, number) for number, span in enumerate(document.spans)]
             unchecked = "freshner suggest" if "suggested" in document.meta else None
-            if tagger := document.meta.get("tagged_by", unchecked):
+            if tagger := document.meta.get(TAGGED_BY, unchecked):
                 task["predictions"] = [{"model_version": tagger, "result": result}]
             else:
                 task["annotations"] = [{"result": result}]

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from freshner.document import Document, Offsets, Span
+from freshner.document import TAGGED_BY, Document, Offsets, Span
 from freshner.errors import InputError
 from freshner.formats import limits
 from freshner.formats.faults import Warnings
@@ -211,7 +211,7 @@ def record_of(document: Document) -> dict[str, Any]:
         record["date"] = str(document.date)
     record["text"] = document.text
     if document.spans is not None:
-        tagged = "tagged_by" in document.meta
+        tagged = TAGGED_BY in document.meta
         record["spans"] = [
             span
             if tagged or span.score is not None
@@ -232,7 +232,7 @@ def record_of(document: Document) -> dict[str, Any]:
 def fields_of(document: Document) -> Record:
     """What another tool can carry along: the record without its names, tokens and tagger."""
     record = record_of(document)
-    for key in ("spans", "tagged_by", "tokens", "sentences"):
+    for key in ("spans", TAGGED_BY, "tokens", "sentences"):
         record.pop(key, None)
     return record
 

@@ -12,7 +12,7 @@ import safetensors.numpy
 
 from freshner.corpus.mapreduce import batches
 from freshner.corpus.shards import map_for
-from freshner.document import Document, Span
+from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
 from freshner.model.folder import ModelFolder, checksum, write_folder
@@ -96,7 +96,7 @@ class Model:
 
     def _tag(self, documents: list[Document]) -> list[Document]:
         return [
-            replace(document, spans=spans, meta={**document.meta, "tagged_by": self.manifest.name})
+            replace(document, spans=spans, meta={**document.meta, TAGGED_BY: self.manifest.name})
             for document, spans in zip(documents, self._tagger(documents), strict=True)
         ]
 
@@ -144,7 +144,7 @@ def tagger_of(model: Model) -> Tagger:
 
 
 def stored_sources(model: Model) -> Mapping[str, bytes]:
-    """For `Sources.of` and `Reference.of`. A model with `tag_only` has none."""
+    """For `Lessons.of` and `Reference.of`. A model with `tag_only` has none."""
     return model._sources()
 
 
@@ -153,7 +153,7 @@ def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
     return Model(FixedTagger(model._tagger, fixes), model.manifest, dict)
 
 
-def name_of(method: str, tagger: Tagger) -> str:
+def model_name(method: str, tagger: Tagger) -> str:
     digits = checksum(b"".join(_tagger_files(method, tagger).values())).partition(":")[2]
     return f"freshner-{method}-{digits}"
 

@@ -14,7 +14,7 @@ from freshner.compiled import Ids, Ints
 from freshner.corpus.characters import code_points, text_of
 from freshner.corpus.corpus import Corpus
 from freshner.corpus.vocabulary import Vocabulary
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.drift.mentions import NameCounts
 from freshner.drift.reference import Passages
 from freshner.errors import InputError
@@ -116,7 +116,7 @@ def stored_words(files: Mapping[str, bytes]) -> WordCounts:
 
 def _bare(document: Document) -> Document:
     """Without the user's other keys, which a model has no use for."""
-    return replace(document, meta={k: v for k, v in document.meta.items() if k == "tagged_by"})
+    return replace(document, meta={k: v for k, v in document.meta.items() if k == TAGGED_BY})
 
 
 @contextmanager

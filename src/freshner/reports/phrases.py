@@ -49,27 +49,27 @@ def correlation(study: Study, x: str, y: str) -> str:
 
 def finding(study: Study) -> str:
     """The one sentence that a study comes to."""
-    decay, span = study.decay, years(study.span)
+    decay, span = study.decay, years(study.years)
     if decay.interval is None:
         return (
             f"With only {len(study.periods)} periods, this study cannot tell whether the tagger "
             f"ages: that takes at least {FEWEST_PERIODS}."
         )
-    if study.verdict == "decays" and study.span < 1:  # A year's loss would be an extrapolation.
+    if study.verdict == "decays" and study.years < 1:  # A year's loss would be an extrapolation.
         return (
-            f"This tagger ages: it loses {points(-decay.per_year * study.span)} F1 points with "
+            f"This tagger ages: it loses {points(-decay.per_year * study.years)} F1 points with "
             f"{span} between its training text and the text that it tags."
         )
     if study.verdict == "decays":
         return (
             f"This tagger ages: it loses {-100 * decay.per_year:.{_digits(decay.per_year)}f} F1 "
             "points for each year between its training text and the text that it tags, or "
-            f"{points(-decay.per_year * study.span)} points over {span}."
+            f"{points(-decay.per_year * study.years)} points over {span}."
         )
     if study.verdict == "stable":
         loss = round(100 * NOTABLE_LOSS)
         return f"This tagger holds up: it loses less than {loss} F1 points over {span}."
-    low, high = (100 * bound * study.span for bound in decay.interval)
+    low, high = (100 * bound * study.years for bound in decay.interval)
     return (
         f"This study cannot tell whether the tagger ages: over {span}, its F1 may change by "
         f"anything from {low:+.1f} to {high:+.1f} points."
@@ -79,7 +79,7 @@ def finding(study: Study) -> str:
 def strength(study: Study) -> str:
     """Short periods starve the taggers, and a slope alone would not show it."""
     return (
-        f"Each tagger learned from {study.training_tokens:,} labelled tokens. Within their own "
+        f"Each tagger learned from {study.labelled_tokens:,} labelled tokens. Within their own "
         f"periods, they average F1 {points(study.matrix().diagonal().mean())}."
     )
 

@@ -1,4 +1,4 @@
-"""The methods by name. A new tagger is one module, and one line in `METHODS`."""
+"""The methods by name. A new tagger is one module, and one entry in `METHODS`."""
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -28,14 +28,32 @@ class Method:
     trainer: Callable[..., Trainer[Any]]  # Takes the arguments of `trainer_for` after the first.
     store: Callable[[Any], Stored]
     restore: Callable[[Stored], Tagger]  # Raises ValueError unless the data is sound.
-    seeded: bool = False  # Whether it starts from seeds, so that its trainer takes name lists.
+    seeded: bool = False  # It starts from seeds, so its trainer takes name lists.
+    has_probabilities: bool = False  # Its doubts are good enough to estimate F1 from.
+    finds_new_names: bool = True
+    is_slow: bool = False  # To train, even on little text.
 
 
 METHODS = {
-    "crf": Method(WindowSettings, partial(WindowTrainer, "crf"), window.store, window.restore),
+    "crf": Method(
+        WindowSettings,
+        partial(WindowTrainer, "crf"),
+        window.store,
+        window.restore,
+        has_probabilities=True,
+    ),
     "svm": Method(WindowSettings, partial(WindowTrainer, "svm"), window.store, window.restore),
-    "cotrain": Method(CotrainSettings, CotrainTrainer, cotrain.store, cotrain.restore, True),
-    "lookup": Method(SeedSettings, lookup.LookupTrainer, lookup.store, lookup.restore, True),
+    "cotrain": Method(
+        CotrainSettings, CotrainTrainer, cotrain.store, cotrain.restore, seeded=True, is_slow=True
+    ),
+    "lookup": Method(
+        SeedSettings,
+        lookup.LookupTrainer,
+        lookup.store,
+        lookup.restore,
+        seeded=True,
+        finds_new_names=False,
+    ),
 }
 
 _SWITCH_WORDS = {"on": True, "yes": True, "off": False, "no": False}
@@ -91,3 +109,9 @@ def settings_for(method: str, chosen: Mapping[str, object] | None) -> msgspec.St
                 f"{key} cannot be {value!r}. {cause}. The default is {key}={example}."
             ) from None
     return settings
+
+
+def stored_settings(method: str, stored: Mapping[str, object]) -> msgspec.Struct:
+    """A model's own. A setting that only a later release has is passed over."""
+    known = method_named(method).settings.__struct_fields__
+    return settings_for(method, {key: stored[key] for key in known if key in stored})

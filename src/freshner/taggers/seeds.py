@@ -18,7 +18,7 @@ from freshner.taggers.phrases import Phrases, run_keys, word_keys_of
 NameLists = Mapping[str, Sequence[str]]  # Distinct names for each label.
 
 
-class SeedSettings(Struct, frozen=True, forbid_unknown_fields=True):
+class SeedSettings(Struct, frozen=True):
     mentions: Annotated[
         int, Meta(ge=1, description="At most this many names of the labelled text are used")
     ] = 1_000_000

@@ -21,12 +21,13 @@ from freshner.drift.mentions import (
     most_frequent,
     summed,
 )
-from freshner.drift.overlap import name_of as name_key
+from freshner.drift.overlap import name_of
 from freshner.model.manifest import Manifest
-from freshner.model.model import name_of
+from freshner.model.model import model_name
 from freshner.model.sources import KnownNames, Lessons, Reference
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.calibration import Calibration
+from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger, Trainer
 from freshner.version import __version__
 from freshner.workflows.review import label_counts
@@ -53,7 +54,7 @@ def fit(method: str, trainer: Trainer[Tagger], lessons: Lessons, seed: int) -> F
     if not drawn:
         logger.warning(
             "The model is not validated: there is no labelled text, or too little, to score it on. "
-            "Label a few hundred names and give them to --dev or to `freshner eval`."
+            "Draw a sample with `freshner suggest --random`, correct it, and `freshner eval` on it."
         )
         return Fitted(method, trainer.train(lessons.documents), None, None)
     gold, predicted, sums = list[Document](), list[Document](), []
@@ -63,7 +64,7 @@ def fit(method: str, trainer: Trainer[Tagger], lessons: Lessons, seed: int) -> F
             found = (spans for batch in batches(held) for spans in tagger(batch))
             predicted += [replace(d, spans=spans) for d, spans in zip(held, found, strict=True)]
             gold += held
-            if method == "crf":  # The others' scores are no probabilities.
+            if METHODS[method].has_probabilities:
                 sums.append(survey(tagger, held, "Measuring confidence", jobs=1).documents)
             advance(1)
     tagger = trainer.calibrated(tagger, _calibration(gold, predicted))
@@ -81,7 +82,7 @@ def manifest_of(
     counts = label_counts(documents) + Counter({k: len(own) for k, own in lessons.lists.items()})
     return Manifest(
         freshner_version=__version__,
-        name=name_of(fitted.method, fitted.tagger),
+        name=model_name(fitted.method, fitted.tagger),
         method=fitted.method,
         labels=fitted.tagger.labels,
         settings=msgspec.structs.asdict(settings),
@@ -111,7 +112,7 @@ def reference_of(
     mentions = Mentions()
     for document in lessons.documents:
         mentions.add(document.text, document.spans or ())
-    listed = ({name_key(n): {label: 1} for n in own} for label, own in lessons.lists.items())
+    listed = ({name_of(n): {label: 1} for n in own} for label, own in lessons.lists.items())
     taught = summed(mentions.counts, *listed)
     if text is None:
         seen = survey(tagger, lessons.documents, "Sampling the reference", jobs)
@@ -127,7 +128,7 @@ def _folds(method: str, trainer: Trainer[Tagger], lessons: Lessons, seed: int) -
     if lessons.dev:
         return [(list(lessons.labelled), list(lessons.dev))]
     drawn = folds(lessons.labelled, seed)
-    if method != "cotrain" and trainer.archive.coverage.tokens <= _TEXT_FOR_FOLDS:
+    if not METHODS[method].is_slow and trainer.archive.coverage.tokens <= _TEXT_FOR_FOLDS:
         return drawn
     by_size = sorted(drawn, key=lambda fold: label_counts(fold[1]).total())
     return by_size[len(drawn) // 2 :][:1]  # Documents differ, and a fold may have few names.

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
 from freshner.model.model import Model, stored_sources
@@ -90,7 +90,7 @@ def require_corrected(
 
     own, place = names(labelled), labelled[0].place or "The labelled text"
     same, dev = own == names(predicted), model.manifest.dev if model else None
-    tagged = next((d for d in labelled if "tagged_by" in d.meta), None)
+    tagged = next((d for d in labelled if TAGGED_BY in d.meta), None)
     written = any(
         "suggested" in d.meta or any(span.score is not None for span in d.spans or ())
         for d in labelled
@@ -106,7 +106,7 @@ def require_corrected(
         logger.warning(
             "%s: these are the predictions of %s. Unless they were corrected, they are no "
             "better than that tagger.",
-            tagged.place or place, tagged.meta["tagged_by"],
+            tagged.place or place, tagged.meta[TAGGED_BY],
         )  # fmt: skip
     elif same:
         logger.warning("%s agrees with the tagger on every name. Are these its predictions?", place)

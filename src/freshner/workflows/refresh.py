@@ -23,7 +23,7 @@ from freshner.model.sources import (
     stored_words,
 )
 from freshner.scoring.scores import Gain, Scores, paired_gain, score_documents
-from freshner.taggers.methods import settings_for, trainer_for
+from freshner.taggers.methods import stored_settings, trainer_for
 from freshner.taggers.protocol import Past
 from freshner.workflows.fitting import fit, manifest_of, reference_of
 from freshner.workflows.gold import fair_gold, labelled_documents, require_corrected
@@ -68,7 +68,7 @@ def refresh(
     _require_usable(seen, earlier)
 
     seed = old.manifest.seed if seed is None else seed
-    settings = settings_for(method, old.manifest.settings)
+    settings = stored_settings(method, old.manifest.settings)
     past = Past(tagger_of(old), stored_words(files), stored_sample(files))
     trainer = trainer_for(
         method, settings, lessons.documents, text, seed, jobs, lessons.lists, past

@@ -6,7 +6,7 @@ from functools import partial
 
 from freshner import progress
 from freshner.corpus.shards import spread
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.formats import Documents, rereadable
 from freshner.formats.vectors import read_vectors
@@ -72,10 +72,10 @@ def train(
 
 def _gold_and_the_rest(documents: list[Document]) -> tuple[list[Document], list[Document]]:
     """Held-out text is gold if there is any, or the score would only be agreement with a tagger."""
-    gold = [document for document in documents if "tagged_by" not in document.meta]
+    gold = [document for document in documents if TAGGED_BY not in document.meta]
     if not any(document.spans for document in gold):
         return documents, []
-    return gold, [document for document in documents if "tagged_by" in document.meta]
+    return gold, [document for document in documents if TAGGED_BY in document.meta]
 
 
 def _pretrained(path: str) -> Pretrained:

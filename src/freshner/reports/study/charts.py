@@ -48,7 +48,7 @@ def f1_by_gap(study: Study) -> Figure:
     gaps, f1 = abs(study.matrix("gap")), 100 * study.matrix()
     figure, axes = _scatter(study, "gap", "f1")
     if study.decay.interval:
-        ends = np.array([0, gaps.mean(), study.span])
+        ends = np.array([0, gaps.mean(), study.years])
         low, fitted, high = (
             f1.mean() + 100 * slope * (ends - ends[1])
             for slope in (study.decay.interval[0], study.decay.per_year, study.decay.interval[1])
@@ -64,8 +64,8 @@ def against(x: str, y: str, study: Study) -> Figure | None:
 
 
 def seeds(study: Study) -> Figure:
-    labels = list(study.per_period[0].seeds)
-    counts = np.array([[own.seeds[label] for own in study.per_period] for label in labels])
+    labels = list(study.per_period[0].distinct_names)
+    counts = np.array([[own.distinct_names[label] for own in study.per_period] for label in labels])
     if len(labels) > _MOST_LABELS:
         common, rare = np.split(np.argsort(-counts.sum(axis=1), kind="stable"), [_MOST_LABELS - 1])
         labels = [*(labels[label] for label in common), f"{len(rare)} others"]

@@ -18,7 +18,7 @@ def _sentences(study: Study) -> Iterator[str]:
     names = sum(own.names for own in study.per_period)
     yield (
         f"We divided {documents:,} distinct documents, with {names:,} names "
-        f"({', '.join(study.per_period[0].seeds)}), into {len(study.periods)} periods, from "
+        f"({', '.join(study.per_period[0].distinct_names)}), into {len(study.periods)} periods, from "
         f"{study.periods[0]} to {study.periods[-1]}."
     )
     yield f"Each period's documents were dealt at random (seed {study.seed}) into {PARTS} parts."
@@ -26,7 +26,7 @@ def _sentences(study: Study) -> Iterator[str]:
     text = f" and on {study.text_tokens:,} unlabeled tokens" if study.text_tokens else ""
     yield (
         f"In {folds} we held out one part of every period, trained a tagger per period on "
-        f"{study.training_tokens:,} labelled tokens of its other parts{text}, and tested it on all "
+        f"{study.labelled_tokens:,} labelled tokens of its other parts{text}, and tested it on all "
         "the held-out parts."
     )
     yield f"The taggers use freshner's {study.method} method, with {_settings(study)}."

@@ -7,7 +7,7 @@ from msgspec import Meta
 from freshner.taggers.seeds import SeedSettings
 
 
-class CotrainSettings(SeedSettings, frozen=True, forbid_unknown_fields=True):
+class CotrainSettings(SeedSettings, frozen=True):
     language: Annotated[
         Literal["auto", "de", "en", "pt", "default"],
         Meta(description="Whose word patterns to use. default is for any language"),

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 
-class WindowSettings(Struct, frozen=True, forbid_unknown_fields=True):
+class WindowSettings(Struct, frozen=True):
     surface: Annotated[bool, Meta(description="f1: capitals, digits and marks")] = True
     length: Annotated[bool, Meta(description="f2: the length of the word")] = True
     ngrams: Annotated[bool, Meta(description="f3: the word and its character n-grams")] = True

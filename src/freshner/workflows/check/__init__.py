@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from freshner.corpus.shards import spread
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.drift.estimate import TRUSTED_NAMES, Gauge
 from freshner.drift.mentions import chance_of_a_new_name
 from freshner.drift.reference import FEWEST_WORDS
@@ -13,6 +13,7 @@ from freshner.model.manifest import Manifest
 from freshner.model.model import AnyModel, Model, opened, stored_sources, tagger_of
 from freshner.model.sources import KnownNames, Reference
 from freshner.scoring.scores import Scores, score_documents
+from freshner.taggers.methods import METHODS
 from freshner.workflows.check.calendar import Calendar
 from freshner.workflows.check.result import Check
 from freshner.workflows.check.sample import predictions_for, samples
@@ -55,11 +56,12 @@ def check(
     calendar = Calendar.of(text if model else _predicted(text), by)
     gauge = _gauge(manifest) if manifest else None
     baseline, scored = _baseline(model, given, labelled, jobs) if model else (None, None)
+    method = METHODS.get(manifest.method) if manifest else None
     judge = Judge(
         reference=_reference(model, given, jobs),
         baseline=baseline,
         gauge=gauge,
-        finds_new_names=not manifest or manifest.method != "lookup",
+        finds_new_names=method is None or method.finds_new_names,
         has_read_reference=given is None,
         tolerance=tolerance,
         seed=seed,
@@ -126,7 +128,7 @@ def _baseline(
     """
     if model.manifest.dev:
         return model.manifest.dev, None
-    gold = [d for d in given or () if d.spans is not None and "tagged_by" not in d.meta]
+    gold = [d for d in given or () if d.spans is not None and TAGGED_BY not in d.meta]
     if not any(document.spans for document in gold):
         return None, None
     require_shared_labels(fair_gold(gold), model.labels)

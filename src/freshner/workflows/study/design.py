@@ -40,7 +40,7 @@ class Fold:
 class Design:
     periods: Periods  # In order of time, each with its labelled documents shuffled.
     folds: Sequence[Fold]
-    training_tokens: int  # The same for all, or the matrix would measure size and not age.
+    labelled_tokens: int  # The same for all, or the matrix would measure size and not age.
     text: Periods  # The unlabeled text, if there is any.
     text_tokens: int  # Of each period.
     labels: frozenset[str]

@@ -64,7 +64,7 @@ class PeriodSummary:
     documents: int
     names: int
     tested_names: int
-    seeds: Mapping[str, int]  # The distinct names of each label in its training sample.
+    distinct_names: Mapping[str, int]  # Of each label, in its training sample.
     lookup_f1: float  # Within the period.
 
 
@@ -74,12 +74,12 @@ class Study(Result):
     cells: tuple[Cell, ...]  # Row by row: each training period against each test period.
     decay: Decay
     verdict: Verdict
-    span: float  # Years between the first period and the last.
+    years: float  # Between the first period and the last.
     correlations: tuple[Correlation, ...]
     mixed_cells: tuple[MixedCell, ...]  # These two need unlabeled text.
     freshness: Freshness | None
     per_period: tuple[PeriodSummary, ...]
-    training_tokens: int  # Labelled, of each tagger.
+    labelled_tokens: int  # Labelled, of each tagger.
     text_tokens: int  # Unlabeled, of each tagger.
     sample_words: int | None  # Of each period, for CBDF.
     folds: int
@@ -100,18 +100,18 @@ class Study(Result):
             for test in periods
         )
         times = np.array([period.time for period in periods])
-        decay, span = fit_decay(_matrix(cells, "f1"), times), float(np.ptp(times))
+        decay, years = fit_decay(_matrix(cells, "f1"), times), float(np.ptp(times))
         return cls(
             periods=tuple(period.name for period in periods),
             cells=cells,
             decay=decay,
-            verdict=verdict_on(decay, span),
-            span=span,
+            verdict=verdict_on(decay, years),
+            years=years,
             correlations=tuple(_correlations(cells)),
             mixed_cells=mixed.cells if mixed else (),
             freshness=mixed.freshness if mixed else None,
             per_period=tuple(_summary(bench, period) for period in periods),
-            training_tokens=design.training_tokens,
+            labelled_tokens=design.labelled_tokens,
             text_tokens=design.text_tokens,
             sample_words=likeness.sample_words,
             folds=len(design.folds),
@@ -161,7 +161,7 @@ def _summary(bench: Bench, period: Period) -> PeriodSummary:
     documents, baseline = bench.design.periods[period], bench.baseline(period)
     return PeriodSummary(
         period.name, len(documents), count_names(documents), baseline.gold,
-        bench.seeds(period), baseline.f1,
+        bench.distinct_names(period), baseline.f1,
     )  # fmt: skip
 
 

@@ -66,7 +66,7 @@ class Bench:
             found += _tagged(tagger, fold.test[period])
         return self._scored(period, found)
 
-    def seeds(self, period: Period) -> dict[str, int]:
+    def distinct_names(self, period: Period) -> dict[str, int]:
         """The number of distinct names of each label that the first fold's tagger starts from."""
         sample = first_mentions(self.design.folds[0].training[period], self._seeding.mentions)
         names = {(span.label, name_of(span.text)) for d in sample for span in d.spans or ()}

@@ -8,7 +8,7 @@ from freshner import progress
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.mapreduce import batches, map_in_order
 from freshner.corpus.tokenizer import Tokenizer
-from freshner.document import Document, Span
+from freshner.document import TAGGED_BY, Document, Span
 from freshner.drift.repeats import Repeats
 from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
@@ -65,6 +65,6 @@ def suggest(
 
 def _to_correct(document: Document, kind: str) -> Document:
     """Without the marks of a prediction, which would be false once it is corrected."""
-    meta = {key: value for key, value in document.meta.items() if key != "tagged_by"}
+    meta = {key: value for key, value in document.meta.items() if key != TAGGED_BY}
     spans = [Span(span.start, span.end, span.label) for span in document.spans or ()]
     return replace(document, spans=spans, meta=meta | {"suggested": kind})
