@@ -16,6 +16,6 @@ from freshner.lanes import padded, sum_rows
 def test_each_stretch_of_rows_is_summed(dtype, width, lengths, seed):
     random = np.random.default_rng(seed)
     table, bounds = random.integers(-127, 128, (6, width), dtype), np.cumsum([0, *lengths])
-    rows = random.integers(0, 6, bounds[-1])
+    rows = random.integers(0, 6, bounds[-1], np.int32)
     expected = [table[rows[start:end]].sum(axis=0).tolist() for start, end in pairwise(bounds)]
-    assert sum_rows(padded(table), width, rows, bounds).tolist() == expected
+    assert sum_rows(padded(table), rows, bounds).tolist() == expected

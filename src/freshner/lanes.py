@@ -15,10 +15,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from freshner.compiled import Ints, Shorts, kernel
+from freshner.compiled import Ids, Ints, Shorts, kernel
 
 LANES = 32
+_LINE = 64  # Bytes that the processor fetches at once.
 
+Value = TypeVar("Value", bound=np.generic)
 Small = TypeVar("Small", np.int8, np.int16)
 
 
@@ -68,22 +70,24 @@ sum_lanes = cast(Callable[..., None], intrinsic(_sum_lanes))
 prefetch = cast(Callable[..., None], intrinsic(_prefetch))
 
 
-def padded(rows: NDArray[Small]) -> NDArray[Small]:
-    """The rows end to end, and room after them for the lanes that overshoot the last."""
-    return np.concatenate((rows.ravel(), np.zeros(LANES, rows.dtype)))
+def padded(rows: NDArray[Value]) -> NDArray[Value]:
+    """A copy with room after it, for the lanes that overshoot the last row."""
+    return np.concatenate((rows.ravel(), np.zeros(LANES, rows.dtype)))[:-LANES].reshape(rows.shape)
 
 
 @kernel
-def sum_rows(table: NDArray[Small], width: int, rows: Ints, bounds: Ints) -> Shorts:
+def sum_rows(table: NDArray[Small], rows: Ids, bounds: Ints) -> Shorts:
     """(len(bounds) − 1, width): the sum of each stretch of `rows`. `table` is `padded`."""
-    count, starts = len(bounds) - 1, rows * width
+    count, width = len(bounds) - 1, table.shape[1]
+    starts = rows.astype(np.int64) * width
     sums = np.empty(count * width + LANES, np.int16)
     for item in range(count):
         first, stop = bounds[item], bounds[item + 1]
         # Most rows are not in the cache, so the next item's are asked for now.
         for start in starts[stop : bounds[min(item + 2, count)]]:
-            for lane in range(0, width + LANES, LANES):
+            for lane in range(0, width, _LINE // table.itemsize):
                 prefetch(table, start + lane)
+            prefetch(table, start + width - 1)
         for lane in range(0, width, LANES):
             sum_lanes(sums, item * width + lane, table, lane, starts, first, stop)
     return sums[: count * width].reshape(count, width)

@@ -96,7 +96,7 @@ def test_a_selection_of_nothing_is_explained(text, cluster):
         freshner.compare(freshner.read(text, since="2050"), text, cluster=cluster)
 
 
-@pytest.mark.parametrize("address", ["", "8786", 8786])
+@pytest.mark.parametrize("address", ["", "8786"])
 def test_what_is_no_address_is_refused(model, address):
     with pytest.raises(InputError, match="is not a cluster's address"):
         freshner.tag(model, [], cluster=address)

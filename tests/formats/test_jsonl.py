@@ -127,7 +127,7 @@ def documents(draw):
         draw(st.sampled_from([None, spans])),
         draw(st.none() | st.integers(-9, 9) | st.text(max_size=3)),
         draw(st.sampled_from([None, "1994", "1994H2", "1994-05", "1994-05-17T10:30:00Z"])),
-        draw(st.sampled_from([None, tokens])),
+        tokens=draw(st.sampled_from([None, tokens])),
         ignore=tokens[:1] or (),
         meta=draw(st.dictionaries(st.sampled_from("abc"), st.lists(st.booleans(), max_size=2))),
     )

@@ -1,10 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from scipy import sparse
 
 from freshner.corpus.vocabulary import Vocabulary
-from freshner.lexicon.lexicon import Lexicon
+from freshner.lexicon.lexicon import ENTRY_UNITS, Lexicon
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.vectors import quantised
 from freshner.taggers.window.features import feature_keys
@@ -16,7 +17,7 @@ DECISIONS = sparse.csr_array(np.array([[0, 0, 0, 0, 1, 9], [0, 0, 0, 0, 9, 9]], 
 
 def described(words, **parts):
     keys, bounds = feature_keys(vocabulary := Vocabulary.of(words))
-    return replace(BARE, **parts).describe(vocabulary, keys, bounds[:-1])
+    return replace(BARE, **parts).describe(vocabulary, keys, bounds[:-1])[:-1]
 
 
 def test_parts_that_are_switched_off_have_no_columns():
@@ -44,9 +45,17 @@ def test_case_counts_tell_a_capitalised_common_word_from_an_unknown_one():
 def test_an_unknown_word_is_described_by_the_gist_of_its_head_and_its_tail():
     lexicon = {"vectors": VECTORS, "decisions": DECISIONS}
     own = described(["new"], **lexicon).shape[1]
-    (compound,) = described(["Faro-Besuchsfaro"], **lexicon, parts=2)
-    (faro,) = replace(BARE, **lexicon).gist(np.array([1], np.int32))
-    assert compound.tolist() == [0] * own + 2 * faro.tolist()
+    parts = quantised(replace(BARE, **lexicon).gist(np.arange(2, dtype=np.int32)))
+    (compound,) = described(["Faro-Besuchsfaro"], **lexicon, parts=parts)
+    faro = [0, 1, *[(9 / 10) ** 0.5] * 3]  # Its vector, and every other grade.
+    assert compound.tolist() == pytest.approx([0] * own + 2 * faro, abs=0.01)
+
+
+def test_an_entry_is_a_whole_number_of_units():
+    counts = np.full((2, 1), 50, np.float32)
+    units = described(["porto", "Faro"], counts=counts, decisions=DECISIONS) * ENTRY_UNITS
+    assert units.any()
+    assert (units == np.rint(units)).all()
 
 
 def test_pretrained_vectors_need_no_text():

@@ -52,7 +52,7 @@ def test_the_lexicon_shows_how_the_text_used_a_word(reader):
 
 def test_the_spelling_of_a_taught_word_weighs_for_its_label(model):
     _, bank = freshner.names(model, "Zork Bank").entries[0].words
-    assert (bank.word, bank.lexicon) == ("Bank", {})
+    assert (bank.word, bank.tagged) == ("Bank", {})
     assert bank.spelling["ORG"] > max(0, bank.spelling["PER"], bank.spelling["LOC"])
 
 

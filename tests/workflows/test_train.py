@@ -1,4 +1,6 @@
 from collections import Counter
+from itertools import product
+from random import Random
 
 import pandas
 import pytest
@@ -102,13 +104,31 @@ def test_text_that_teaches_nothing_is_refused(documents, cause):
         freshner.train(documents, jobs=1)
 
 
-@pytest.mark.parametrize("method", LEARNERS)
-def test_another_taggers_labels_weigh_less_and_are_never_held_out(marked, tmp_path, method):
+@pytest.mark.parametrize(("method", "count"), [("svm", 30), ("crf", 400)])
+def test_gold_overrules_another_taggers_labels_and_is_all_that_is_held_out(
+    marked, tmp_path, method, count
+):
     gold = [marked(f"We met [Jordan PER] at {hour}.") for hour in range(20)]
     meta = {"tagged_by": "other"}
-    tagged = [marked(f"We met [Jordan LOC] at {hour}.", meta=meta) for hour in range(20, 60)]
+    tagged = [marked(f"We met [Jordan LOC] at {20 + hour}.", meta=meta) for hour in range(count)]
     freshner.train(tagged + gold, method=method, jobs=1).save(tmp_path / "m")
     fresher = freshner.refresh(tmp_path / "m", [Document("We met.")], jobs=1)
     for model in (freshner.load(tmp_path / "m"), fresher):
         assert [span.label for span in model("We met Jordan at noon.")] == ["PER"]
         assert model.manifest.dev.gold == len(gold)
+
+
+def test_without_unlabeled_text_the_labelled_text_tells_which_words_are_common(marked):
+    words = ["".join(letters) for letters in product("bdgklm", "aeiou", "nprst", "aeiou")]
+    Random(0).shuffle(words)
+    common, names = words[:120], words[120:240]
+    taught = [marked(f"It was {word} again.") for word in common * 3]
+    taught += [marked(f"{word.title()} fell.") for word in common[:100]]
+    taught += [marked(f"[{word.title()} ORG] fell.") for word in names[:100]]
+
+    def found(**settings):
+        model = freshner.train(taught, dev=[marked("[Acme ORG] fell.")], settings=settings, jobs=1)
+        return [sum(len(model(f"{w.title()} fell.")) for w in own[100:]) for own in (common, names)]
+
+    (wrong, right), (wrong_without, right_without) = found(), found(case_counts=False)
+    assert wrong + 20 - right <= 1 < wrong_without + 20 - right_without

@@ -64,7 +64,7 @@ _foldable = np.zeros(0x110000, np.bool_)
 
 
 def code_points(text: str) -> Codes:
-    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def text_of(codes: Codes) -> str:
@@ -73,7 +73,7 @@ def text_of(codes: Codes) -> str:
 
 def kinds_of(codes: Codes) -> Bytes:
     kinds = _look_up(_kinds, codes)
-    if kinds.min(initial=SPACE) != UNSEEN:
+    if np.count_nonzero(kinds) == len(kinds):  # None is UNSEEN.
         return kinds
     for code in np.unique(codes[kinds == UNSEEN]).tolist():
         character = chr(code)
@@ -104,7 +104,7 @@ def upper_case(codes: Codes) -> Codes:
 def foldable(codes: Codes) -> Ints:
     """The places of characters that `fold` may change. It leaves a word without them as it is."""
     kinds_of(codes)
-    return np.flatnonzero(_look_up(_foldable, codes))
+    return _look_up(_foldable, codes).nonzero()[0]
 
 
 def fold(text: str) -> str:

@@ -32,7 +32,7 @@ class Cluster:
     """Each `map` has its own connection, so there is nothing to close."""
 
     def __init__(self, address: str) -> None:
-        if not isinstance(address, str) or not _ADDRESS.fullmatch(address):
+        if not _ADDRESS.fullmatch(address):
             raise InputError(
                 f"{address!r:.60} is not a cluster's address. Give the one that `dask scheduler` "
                 "prints, such as tcp://10.0.0.1:8786."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from freshner.compiled import Ids, Ints, Keys, Mask
+from freshner.compiled import Ids, Ints, Keys, Mask, kernel
 from freshner.corpus.characters import in_words
 from freshner.corpus.keys import word_keys
 from freshner.corpus.vocabulary import Vocabulary
@@ -65,7 +65,14 @@ def owners(bounds: Ints, items: Ints) -> Ints:
     return np.searchsorted(bounds, items, "right") - 1
 
 
+@kernel
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Every `range(start, end)` laid end to end, and the bounds between them."""
-    bounds = bounds_of(ends - starts)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts), bounds
+    bounds = np.zeros(len(starts) + 1, np.int64)
+    for own in range(len(starts)):
+        bounds[own + 1] = bounds[own] + max(ends[own] - starts[own], 0)
+    items = np.empty(bounds[-1], np.int64)
+    for own in range(len(starts)):
+        for at in range(bounds[own], bounds[own + 1]):
+            items[at] = starts[own] + at - bounds[own]
+    return items, bounds

@@ -12,16 +12,23 @@ from freshner.lanes import prefetch
 ABSENT = -1
 
 _AHEAD = 8  # Keys.
+_STRIDE = 8  # Characters.
 
 
 @kernel
 def word_keys(codes: Codes, starts: Ints, ends: Ints) -> Keys:
-    """FNV-1a of each `codes[start:end]`, with the high bits folded into the low ones."""
+    """FNV-1a of each `codes[start:end]`, with the high bits folded into the low ones.
+
+    It takes a fixed stride, since the end of a short loop is a branch that cannot be foreseen.
+    """
     keys = np.empty(len(starts), np.uint64)
     for word in range(len(starts)):
-        key = np.uint64(0xCBF29CE484222325)
-        for i in range(np.uint64(starts[word]), np.uint64(ends[word])):
-            key = (key ^ np.uint64(codes[i])) * np.uint64(0x100000001B3)
+        key, end = np.uint64(0xCBF29CE484222325), ends[word]
+        for first in range(starts[word], end, _STRIDE):
+            for step in range(_STRIDE):
+                code = codes[np.uint64(min(first + step, end - 1))]
+                change = key ^ (key ^ np.uint64(code)) * np.uint64(0x100000001B3)
+                key ^= change & -np.uint64(first + step < end)
         keys[word] = key ^ (key >> np.uint64(32))
     return keys
 

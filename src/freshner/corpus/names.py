@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ids, Ints, Mask
-from freshner.corpus.corpus import Corpus, owners, ranges
+from freshner.compiled import Doubles, Ids, Ints, Mask, kernel
+from freshner.corpus.corpus import Corpus, ranges
 from freshner.corpus.tokenizer import laid_out
 from freshner.document import TAGGED_BY, Document, Span
 
@@ -39,30 +40,29 @@ class Names:
         )
         return both.take(np.argsort(both.starts))
 
+    def token_names(self, tokens: int) -> Ids:
+        """The number of each token's name, or -1 outside names."""
+        return _painted(tokens, self.starts, self.ends, np.arange(len(self), dtype=np.int32))
+
     def token_labels(self, tokens: int) -> Ids:
         """Each token's label, or -1 outside names."""
-        labels = np.full(tokens, -1, np.int32)
-        labels[ranges(self.starts, self.ends)[0]] = np.repeat(self.labels, self.ends - self.starts)
-        return labels
+        return _painted(tokens, self.starts, self.ends, self.labels)
 
     def spans(
         self, corpus: Corpus, documents: Sequence[Document], labels: Sequence[str]
     ) -> list[list[Span]]:
         """A list for each of the documents that `corpus` was made from."""
-        owner = owners(corpus.documents, self.starts)
-        origins = corpus.origins[owner]
-        spans: list[list[Span]] = [[] for _ in documents]
-        for document, start, end, label, score in zip(
-            owner.tolist(),
-            (corpus.starts[self.starts] - origins).tolist(),
-            (corpus.ends[self.ends - 1] - origins).tolist(),
-            self.labels.tolist(),
-            self.scores.round(_SCORE_DIGITS).tolist(),
-            strict=True,
-        ):
-            text = documents[document].text[start:end]
-            spans[document].append(Span(start, end, labels[label], text, score))
-        return spans
+        bounds = np.searchsorted(self.starts, corpus.documents)
+        counts = np.diff(bounds)
+        origins = np.repeat(corpus.origins[:-1], counts)
+        starts = (corpus.starts[self.starts] - origins).tolist()
+        ends = (corpus.ends[self.ends - 1] - origins).tolist()
+        wholes = np.array([document.text for document in documents], object).repeat(counts)
+        texts = [whole[a:b] for whole, a, b in zip(wholes.tolist(), starts, ends, strict=True)]
+        named = np.array(labels, object)[self.labels].tolist()
+        scores = self.scores.round(_SCORE_DIGITS).tolist()
+        spans = list(map(Span, starts, ends, named, texts, scores))
+        return [spans[first:stop] for first, stop in pairwise(bounds.tolist())]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,3 +109,11 @@ def touched_tokens(corpus: Corpus, offsets: Ints) -> tuple[Ints, Ints]:
     """For each offset pair, the first token that it touches and one past the last."""
     firsts = np.searchsorted(corpus.ends, offsets[:, 0], "right")
     return firsts, np.maximum(firsts, np.searchsorted(corpus.starts, offsets[:, 1]))
+
+
+@kernel
+def _painted(tokens: int, starts: Ints, ends: Ints, values: Ids) -> Ids:
+    painted = np.full(tokens, -1, np.int32)
+    for name, value in enumerate(values):
+        painted[starts[name] : ends[name]] = value
+    return painted

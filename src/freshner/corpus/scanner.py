@@ -80,6 +80,16 @@ def _word_end(kinds: Bytes, places: Bytes, at: int) -> int:
 
 
 @kernel
+def final_periods(kinds: Bytes, starts: Ints, ends: Ints) -> Ints:
+    """The tokens that are one period, straight after a word."""
+    periods, count = np.empty(len(starts), np.int64), 0
+    for token, start in enumerate(starts):
+        if kinds[start] == PERIOD and kinds[start - 1] >= DIGIT and ends[token] == start + 1:
+            periods[count], count = token, count + 1
+    return periods[:count]
+
+
+@kernel
 def find_sentences(
     codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, documents: Ints, abbreviated: Mask
 ) -> Mask:
@@ -101,6 +111,9 @@ def find_sentences(
         for token in range(first + 1, stop):
             last, kind = kinds[starts[token - 1]], kinds[starts[token]]
             capitals |= last == UPPER
+            if last >= DIGIT and not breaks[token]:  # As after nearly every word.
+                stopped = False
+                continue
             if last == STOP or (last == PERIOD and not abbreviated[token - 1]):
                 stopped = kinds[ends[token - 1] - 1] < DIGIT
             elif last != CLOSER and last != APOSTROPHE:
@@ -122,10 +135,11 @@ def _line_breaks(codes: Codes, kinds: Bytes, starts: Ints, ends: Ints) -> Bytes:
     """How many lines end just before each token: 0, 1, or 2 for more."""
     breaks = np.zeros(len(starts), np.uint8)
     for token in range(1, len(starts)):
-        for at in range(ends[token - 1], starts[token]):
-            crlf = codes[at] == 13 and codes[at + 1] == 10
-            if kinds[at] == NEWLINE and not crlf and breaks[token] < 2:
-                breaks[token] += 1
+        if (starts[token] - ends[token - 1] > 1) | (kinds[starts[token] - 1] == NEWLINE):
+            for at in range(ends[token - 1], starts[token]):
+                crlf = codes[at] == 13 and codes[at + 1] == 10
+                if kinds[at] == NEWLINE and not crlf and breaks[token] < 2:
+                    breaks[token] += 1
     return breaks
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from freshner.compiled import Bytes, Codes, Ints, Mask
 from freshner.corpus import characters, scanner
 from freshner.corpus.corpus import Corpus, bounds_of, owners
+from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.vocabulary import Vocabulary
 from freshner.document import Document, Offsets
 from freshner.errors import InputError
@@ -20,6 +21,7 @@ ORDINAL = "0"  # Among the abbreviations, it stands for every short number: "3. 
 # What a period after a word does. The last two do not end the sentence.
 _STOPS, _ABBREVIATES, _JOINS = range(3)
 
+_SHORT = 2  # Characters of an initial or an ordinal.
 _SHORT_NUMBER = re.compile(r"\d{1,2}")
 _DOTTED = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]{1,2}")  # U.S, z.B, Ph.D
 
@@ -68,19 +70,26 @@ class Tokenizer:
         texts = np.column_stack((origins[:-1], origins[1:] - 1))[raw]
         starts, ends = scanner.find_tokens(codes, kinds, self._places, texts)
 
-        periods = np.flatnonzero(kinds[starts] == characters.PERIOD)
-        after_word = kinds[starts[periods] - 1] >= characters.DIGIT
-        periods = periods[after_word & (ends[periods] - starts[periods] == 1)]
+        periods = scanner.final_periods(kinds, starts, ends)
         stems, types = Vocabulary.intern(codes, starts[periods - 1], ends[periods - 1])
         roles = np.zeros(len(starts), np.uint8)
-        roles[periods] = np.array([self._period_after(w) for w in stems.words()], np.uint8)[types]
+        roles[periods] = self._periods_after(stems)[types]
+        joined = periods[roles[periods] == _JOINS]
+        ends[joined - 1] += 1
         kept = roles != _JOINS
-        ends[:-1] += ~kept[1:]
         return starts[kept], ends[kept], roles[kept] == _ABBREVIATES
+
+    def _periods_after(self, stems: Vocabulary) -> Bytes:
+        """Only a word that is listed, short or dotted needs a closer look."""
+        odd = (self._listed.find(stems.keys) != ABSENT) | (stems.ends - stems.starts <= _SHORT)
+        odd[np.searchsorted(stems.ends, np.flatnonzero(stems.codes == ord(".")))] = True
+        roles = np.zeros(len(stems), np.uint8)
+        roles[odd] = [self._period_after(word) for word in stems.take(np.flatnonzero(odd)).words()]
+        return roles
 
     def _period_after(self, word: str) -> int:
         role = self._roles.get(word, _STOPS)
-        if role == _STOPS and (len(word) <= 2 or "." in word):
+        if role == _STOPS:
             is_initials = (len(word) == 1 and word.isupper()) or _DOTTED.fullmatch(word)
             role = _JOINS if is_initials else self._roles.get(stem_class(word), _STOPS)
         return role if "." in self.trailing else min(role, _ABBREVIATES)
@@ -88,6 +97,10 @@ class Tokenizer:
     @cached_property
     def _roles(self) -> dict[str, int]:
         return dict.fromkeys(self.abbreviations, _JOINS) | dict.fromkeys(self.parted, _ABBREVIATES)
+
+    @cached_property
+    def _listed(self) -> KeyIndex:
+        return KeyIndex.of(Vocabulary.of(self._roles).keys)
 
     @cached_property
     def _places(self) -> Bytes:

@@ -28,24 +28,36 @@ class Vocabulary:
     @classmethod
     def cut(cls, codes: Codes, starts: Ints, ends: Ints) -> "Vocabulary":
         """A word for each `codes[start:end]`, as it stands."""
-        return cls(_gather(codes, starts, ends), np.cumsum(ends - starts + 1) - 1)
+        return cls(*_gather(codes, starts, ends))
 
     @classmethod
     def intern(cls, codes: Codes, starts: Ints, ends: Ints) -> tuple["Vocabulary", Ids]:
         """The distinct words among these tokens, typography folded, and each token's type."""
-        tokens, as_written = _distinct(word_keys(codes, starts, ends))
+        keys = word_keys(codes, starts, ends)
+        tokens, as_written = _distinct(keys)
         written = cls.cut(codes, starts[tokens], ends[tokens])
-        if not len(odd := characters.foldable(written.codes)):
+        written.keys = keys[tokens]
+        if not len(places := characters.foldable(written.codes)):
             return written, as_written
-        vocabulary, folded = written._folded(odd).distinct()
-        return vocabulary, folded.take(as_written)
+        # Only the words with such a character become a string.
+        odd = np.unique(np.searchsorted(written.ends, places))
+        text = characters.fold(characters.text_of(written.take(odd).codes))
+        folded, order = cls(characters.code_points(text)), np.arange(len(written))
+        order[odd] = len(written) + np.arange(len(odd))
+        keys = np.concatenate((written.keys, folded.keys))[order]
+        kept, types = _distinct(keys)
+        vocabulary = cls.joined([written, folded]).take(order[kept])
+        vocabulary.keys = keys[kept]
+        return vocabulary, types.take(as_written)
 
     def __len__(self) -> int:
         return len(self.ends)
 
     @cached_property
     def starts(self) -> Ints:
-        return np.concatenate(([0], self.ends + 1))[:-1]
+        starts = np.zeros(len(self), np.int64)
+        starts[1:] = self.ends[:-1] + 1
+        return starts
 
     @cached_property
     def keys(self) -> Keys:
@@ -67,14 +79,6 @@ class Vocabulary:
     def take(self, types: Ints | Ids) -> "Vocabulary":
         return self.cut(self.codes, self.starts[types], self.ends[types])
 
-    def _folded(self, places: Ints) -> "Vocabulary":
-        """Only the words with a character at these places need it, and become a string."""
-        odd = np.unique(np.searchsorted(self.ends, places))
-        text = characters.fold(characters.text_of(self.take(odd).codes))
-        types = np.arange(len(self))
-        types[odd] = len(self) + np.arange(len(odd))
-        return self.joined([self, Vocabulary(characters.code_points(text))]).take(types)
-
     def distinct(self) -> tuple["Vocabulary", Ids]:
         """Each word once, and the new type of each old one."""
         kept, types = _distinct(self.keys)
@@ -82,20 +86,26 @@ class Vocabulary:
 
 
 def _distinct(keys: Keys) -> tuple[Ints, Ids]:
-    """A place where each distinct key stands, and the number of each key."""
-    index = KeyIndex(len(keys))
-    ids = index.add(keys)
-    places = np.empty(len(index), np.int64)
-    places[ids] = np.arange(len(keys))
-    return places, ids
+    """The first place of each distinct key, and the number of each key."""
+    ids = KeyIndex(len(keys)).add(keys)
+    return _firsts(ids), ids
 
 
 @kernel
-def _gather(codes: Codes, starts: Ints, ends: Ints) -> Codes:
-    """The slices end to end, each closed by a zero. A zero within one becomes a space."""
-    size = len(starts)
+def _firsts(ids: Ids) -> Ints:
+    places, count = np.empty(len(ids), np.int64), 0
+    for place, number in enumerate(ids):
+        places[count], count = place, count + (number == count)
+    return places[:count]
+
+
+@kernel
+def _gather(codes: Codes, starts: Ints, ends: Ints) -> tuple[Codes, Ints]:
+    """The slices end to end, and the zeros that close them. A zero within one becomes a space."""
+    zeros, size = np.empty(len(starts), np.int64), 0
     for word in range(len(starts)):
-        size += ends[word] - starts[word]
+        size += ends[word] - starts[word] + 1
+        zeros[word] = size - 1
     gathered = np.zeros(size, np.uint32)
     at = np.uint64(0)
     for word in range(len(starts)):
@@ -103,4 +113,4 @@ def _gather(codes: Codes, starts: Ints, ends: Ints) -> Codes:
             gathered[at] = codes[i] if codes[i] else 32
             at += np.uint64(1)
         at += np.uint64(1)
-    return gathered
+    return gathered, zeros

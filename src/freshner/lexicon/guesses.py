@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from freshner.compiled import Floats, Ints, Keys, kernel
+from freshner.compiled import Floats, Ids, Ints, Keys, kernel
 from freshner.lanes import padded, sum_rows
 
 Examples = Callable[[Ints], tuple[Keys, Ints, Floats]]  # Words' features, their bounds, entries.
@@ -31,8 +31,7 @@ class Guesses:
 
     def __call__(self, features: Keys, bounds: Ints) -> Floats:
         """(words, columns). bounds: (words + 1,), each word's stretch of `features`."""
-        size, columns = self.table.shape
-        sums = sum_rows(self._padded, columns, _rows(features, size), bounds)
+        sums = sum_rows(self._padded, _rows(features, len(self.table)), bounds)
         guesses: Floats = np.divide(sums, _UNITS, dtype=np.float32)
         return guesses
 
@@ -53,12 +52,13 @@ def learn_guesses(examples: Examples, words: int, columns: int, seed: int) -> Gu
     return Guesses(np.rint(weights * _UNITS).clip(-127, 127).astype(np.int8))
 
 
-def _rows(features: Keys, size: int) -> Ints:
-    return (features.view(np.int64) >> 20) & (size - 1)
+@kernel
+def _rows(features: Keys, size: int) -> Ids:
+    return ((features >> np.uint64(20)) & np.uint64(size - 1)).astype(np.int32)
 
 
 @kernel
-def _descend(weights: Floats, visits: Floats, rows: Ints, bounds: Ints, entries: Floats) -> None:
+def _descend(weights: Floats, visits: Floats, rows: Ids, bounds: Ints, entries: Floats) -> None:
     """Each entry is left as its error, entry − guess."""
     for word in range(len(entries)):
         own = rows[bounds[word] : bounds[word + 1]]

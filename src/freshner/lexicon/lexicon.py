@@ -1,21 +1,26 @@
 """All that the unlabeled text says of a word, as numbers that a linear model can weigh."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from freshner.compiled import Floats, Ids, Ints, Keys
+from freshner.compiled import Floats, Ids, Ints, Keys, Mask, kernel
 from freshner.corpus.characters import UPPER
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.vocabulary import Vocabulary
+from freshner.lanes import prefetch
 from freshner.lexicon.decisions import GRADES, TAGGED, at_least
 from freshner.lexicon.guesses import Guesses
 from freshner.lexicon.parts import heads_and_tails
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.vectors import VECTOR_UNITS
+
+ENTRY_UNITS = 128  # An entry is rounded to so many steps to one, which makes sums of it exact.
 
 # How much each part weighs as a feature, against 1 for an n-gram.
 _VECTOR_LENGTH = 1.5
@@ -24,6 +29,9 @@ _GUESS_WEIGHT = 3.0
 _LOG_SCALE = 10  # Brings the logarithm of a count near the range of a share.
 
 _GIST_DIMENSIONS = 28
+_AHEAD = 8  # Words.
+
+_Block = tuple[NDArray[Any], Ids, float]  # A table, each word's row in it, and its weight.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,43 +44,47 @@ class Lexicon:
     vectors: NDArray[np.int8]  # (the first words, dimensions)
     pretrained: Pretrained
     guesses: Guesses  # From a word's features to its gist.
-    parts: int  # So many of the first words count as the head or tail of another.
+    parts: NDArray[np.int8]  # The gist of the first words, which may be another's head or tail.
 
     @classmethod
     def of(cls, keys: Keys, pretrained: Pretrained | None = None) -> "Lexicon":
         """A lexicon that says nothing yet of these words."""
         nothing, empty = np.zeros((len(keys), 0), np.float32), np.zeros((0, 0), np.int8)
         pretrained = pretrained or Pretrained.none()
-        return cls(keys, nothing, sparse.csr_array(nothing), empty, pretrained, Guesses(empty), 0)
+        decisions = sparse.csr_array(nothing)
+        return cls(keys, nothing, decisions, empty, pretrained, Guesses(empty), empty)
 
     @cached_property
     def index(self) -> KeyIndex:
         return KeyIndex.of(self.keys)
 
     def describe(self, vocabulary: Vocabulary, features: Keys, bounds: Ints) -> Floats:
-        """(types, columns). `bounds` give each type's stretch of `features`.
+        """(types + 1, columns). `bounds` give each type's stretch of `features`.
 
-        A word that the text lacks is described by its lower-case form.
+        A word that the text lacks is described by its lower-case form. The last row is of zeros.
         """
         exact, lower = _found(self.index, vocabulary)
-        words = _either(exact, lower)
-        columns = [_rows(self.vectors, words, _VECTOR_LENGTH)]
+        words, each = _either(exact, lower), np.arange(len(vocabulary), dtype=np.int32)
+        blocks: list[_Block] = [(self.vectors, words, _VECTOR_LENGTH / VECTOR_UNITS)]
         if self.counts.shape[1]:
-            columns += self._case(vocabulary, exact, lower)
+            capital = vocabulary.kinds[vocabulary.starts] == UPPER
+            blocks.append((_case(self.counts, exact, lower, capital), each, 1))
         if self.decisions.shape[1]:
-            columns += self._decisions(words)
+            blocks += ((block, each, 1) for block in self._decisions(words))
         if self.guesses.table.size:
-            columns.append(self.guesses(features, bounds) * _GUESS_WEIGHT)
-        if self.parts:
-            columns += map(self.gist, heads_and_tails(vocabulary, self._common))
+            blocks.append((self.guesses(features, bounds), each, _GUESS_WEIGHT))
+        if len(self.parts):
+            for part in heads_and_tails(vocabulary, self._common):
+                blocks.append((self.parts, part, 1 / VECTOR_UNITS))
         if len(self.pretrained.keys):
             words = places(self.pretrained.index, vocabulary)
-            columns.append(_rows(self.pretrained.vectors, words, _PRETRAINED_LENGTH))
-        return np.hstack(columns, dtype=np.float32)
+            blocks.append((self.pretrained.vectors, words, _PRETRAINED_LENGTH / VECTOR_UNITS))
+        return _side_by_side(blocks, len(vocabulary) + 1)
 
     def gist(self, words: Ids) -> Floats:
         """The strongest part of each entry: every other grade, and the first axes of the vector."""
-        columns = [_rows(self.vectors[:, :_GIST_DIMENSIONS], words, 1)]
+        vectors = _side_by_side([(self.vectors, words, 1 / VECTOR_UNITS)], len(words))
+        columns = [vectors[:, :_GIST_DIMENSIONS]]
         if self.decisions.shape[1]:
             counts, total = at_least(self.decisions, words)
             columns.append(_shares(counts[:, :, : GRADES - 1 : 2], total))
@@ -80,24 +92,13 @@ class Lexicon:
 
     @cached_property
     def _common(self) -> KeyIndex:
-        return KeyIndex.of(self.keys[: self.parts])
+        return KeyIndex.of(self.keys[: len(self.parts)])
 
     def _decisions(self, words: Ids) -> list[Floats]:
         """Per label: the share of occurrences with each grade or more, and the total tagged."""
         counts, total = at_least(self.decisions, words)
         sums = np.hstack((counts[:, :, TAGGED - 1], total))
         return [_shares(counts, total), (np.log1p(sums) / _LOG_SCALE).astype(np.float32)]
-
-    def _case(self, vocabulary: Vocabulary, exact: Ids, lower: Ids) -> list[Floats]:
-        """How common the word is, and whether a capitalised one is mostly seen in lower case."""
-        own, small = (self.counts[words] * (words != ABSENT)[:, None] for words in (exact, lower))
-        capital = (vocabulary.kinds[vocabulary.starts] == UPPER)[:, None]
-        return [
-            np.log1p(own) / _LOG_SCALE,
-            own == 0,
-            capital * small / (own + small + 1),
-            capital & (small == 0),
-        ]
 
 
 def places(index: KeyIndex, vocabulary: Vocabulary) -> Ids:
@@ -113,11 +114,36 @@ def _found(index: KeyIndex, vocabulary: Vocabulary) -> tuple[Ids, Ids]:
     return index.find(vocabulary.keys), index.find(vocabulary.lower_case.keys)
 
 
-def _rows(vectors: NDArray[np.int8], words: Ids, length: float) -> Floats:
-    rows = np.zeros((len(words), vectors.shape[1]), np.int8)
-    known = (words != ABSENT) & (words < len(vectors))
-    rows[known] = vectors[words[known]]
-    return rows * np.float32(length / VECTOR_UNITS)
+@kernel
+def _case(counts: Floats, exact: Ids, lower: Ids, capital: Mask) -> Floats:
+    """How common each word is, and whether a capitalised one is mostly seen in lower case."""
+    case = np.zeros((len(exact), 4), np.float32)
+    for word in range(len(exact)):
+        own = 0 if exact[word] == ABSENT else counts[exact[word], 0]
+        small = 0 if lower[word] == ABSENT else counts[lower[word], 0]
+        case[word, 0], case[word, 1] = np.log1p(own) / _LOG_SCALE, own == 0
+        if capital[word]:
+            case[word, 2], case[word, 3] = small / (own + small + 1), small == 0
+    return case
+
+
+def _side_by_side(blocks: Sequence[_Block], count: int) -> Floats:
+    entries, at = np.zeros((count, sum(block[0].shape[1] for block in blocks)), np.float32), 0
+    for table, rows, weight in blocks:
+        _fill(entries, at, table, rows, np.float32(weight * ENTRY_UNITS))
+        at += table.shape[1]
+    return entries
+
+
+@kernel
+def _fill(entries: Floats, at: int, table: NDArray[Any], rows: Ids, units: np.float32) -> None:
+    """A row that the table lacks stays zero."""
+    for word, row in enumerate(rows):
+        prefetch(table, rows[min(word + _AHEAD, len(rows) - 1)] * table.shape[1])
+        if 0 <= row < len(table):
+            for i in range(np.uint64(table.shape[1])):
+                whole = np.rint(np.float32(table[row, i]) * units)
+                entries[word, np.uint64(at) + i] = whole / np.float32(ENTRY_UNITS)
 
 
 def _shares(counts: Floats, total: Floats) -> Floats:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from freshner.compiled import Ids, Keys
+from freshner.compiled import Ids, Ints, kernel
 from freshner.corpus.characters import UPPER, upper_case
-from freshner.corpus.corpus import ranges
 from freshner.corpus.keys import ABSENT, KeyIndex, word_keys
 from freshner.corpus.vocabulary import Vocabulary
 
@@ -16,21 +15,33 @@ def heads_and_tails(words: Vocabulary, known: KeyIndex) -> tuple[Ids, Ids]:
 
     The tail of a capitalised word is given a capital, so that it stays a noun or a name.
     """
-    longest = (words.ends - words.starts - 1).clip(_SHORTEST - 1, _LONGEST)
-    lengths, bounds = ranges(np.full(len(words), _SHORTEST), longest + 1)
-    owner = np.repeat(np.arange(len(words)), np.diff(bounds))
-    starts, ends = words.starts[owner], words.ends[owner]
-
-    tails = Vocabulary.cut(words.codes, ends - lengths, ends)
+    starts, cuts, tail_starts, ends, bounds = _pieces(words.starts, words.ends)
+    tails = Vocabulary.cut(words.codes, tail_starts, ends)
     initials = tails.starts[words.kinds[starts] == UPPER]
     tails.codes[initials] = upper_case(tails.codes[initials])
+    heads = word_keys(words.codes, starts, cuts)
+    return _last_found(known.find(heads), bounds), _last_found(known.find(tails.keys), bounds)
 
-    def longest_known(keys: Keys) -> Ids:
-        found, parts = known.find(keys), np.full(len(words), ABSENT, np.int32)
-        hits = np.flatnonzero(found != ABSENT)
-        last = hits[np.diff(owner[hits], append=len(words)) > 0]
-        parts[owner[last]] = found[last]
-        return parts
 
-    heads = word_keys(words.codes, starts, starts + lengths)
-    return longest_known(heads), longest_known(tails.keys)
+@kernel
+def _pieces(starts: Ints, ends: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    """The start and end of each word's heads, those of its tails, and the bounds between words."""
+    offsets = np.empty((4, len(starts) * (_LONGEST - _SHORTEST + 1)), np.int64)
+    bounds, count = np.zeros(len(starts) + 1, np.int64), 0
+    for word in range(len(starts)):
+        start, end = starts[word], ends[word]
+        for length in range(_SHORTEST, min(end - start - 1, _LONGEST) + 1):
+            offsets[0, count], offsets[1, count] = start, start + length
+            offsets[2, count], offsets[3, count] = end - length, end
+            count += 1
+        bounds[word + 1] = count
+    return offsets[0, :count], offsets[1, :count], offsets[2, :count], offsets[3, :count], bounds
+
+
+@kernel
+def _last_found(found: Ids, bounds: Ints) -> Ids:
+    last = np.full(len(bounds) - 1, ABSENT, np.int32)
+    for word in range(len(last)):
+        for at in range(bounds[word], bounds[word + 1]):
+            last[word] = last[word] if found[at] == ABSENT else found[at]
+    return last

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from freshner.lanes import padded
 from freshner.taggers.window import chain, decoding
 from freshner.taggers.window.window import UNITS
 
@@ -15,13 +16,14 @@ from freshner.taggers.window.window import UNITS
 def lattices(draw):
     """Scores in whole units, transitions and sentence bounds, small enough to enumerate."""
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    labels = draw(st.integers(1, 2))
-    lengths = draw(st.lists(st.integers(1, 5), min_size=1, max_size=3))
+    labels, longest = draw(st.sampled_from([(1, 5), (2, 5), (15, 2), (16, 2), (33, 1)]))
+    lengths = draw(st.lists(st.integers(1, longest), min_size=1, max_size=3))
     transitions = chain.free_transitions(labels)
     transitions += random.normal(0, draw(st.sampled_from([0.1, 2])), transitions.shape)
     scores = random.normal(0, 3, (sum(lengths), len(transitions)))
     scores[:, 0] += random.choice([0, 4, 14], len(scores))
-    return (scores * UNITS).astype(np.int16), transitions, np.cumsum([0, *lengths])
+    scores[:, 1:] -= np.log(labels)
+    return padded((scores * UNITS).astype(np.int16)), transitions, np.cumsum([0, *lengths])
 
 
 def every_path(scores, transitions):
@@ -55,20 +57,22 @@ def enumerated_names(scores, transitions, bounds):
     return found
 
 
-def decoded_names(scores, transitions, bounds):
-    decoder = decoding.Decoder(transitions)
-    names = decoder.names(decoder.stretches(scores, bounds[:-1], bounds[1:]))
+def by_place(names):
     keys = zip(names.starts, names.ends, names.labels, strict=True)
     return dict(zip(keys, names.scores, strict=True))
 
 
+def decoded_names(scores, transitions, bounds):
+    decoder = decoding.Decoder(transitions)
+    return by_place(decoder.names(decoder.stretches(padded(scores), bounds[:-1], bounds[1:])))
+
+
 @given(lattices())
-def test_viterbi_finds_the_most_probable_path(lattice):
+def test_the_names_are_those_of_the_most_probable_path_with_their_probabilities(lattice):
     scores, transitions, bounds = lattice
-    tags = chain.best_paths((scores / UNITS).astype(np.float32), transitions, bounds)
-    for start, end in pairwise(bounds):
-        paths = every_path(scores[start:end] / UNITS, transitions)
-        assert paths[tuple(tags[start:end])] == pytest.approx(max(paths.values()), rel=1e-4)
+    tags = chain.Chain(transitions)
+    names = tags.names(tags.lattice(scores, np.arange(len(scores)), UNITS), bounds)
+    assert by_place(names) == pytest.approx(enumerated_names(*lattice), abs=1e-4)
 
 
 @given(lattices())
@@ -80,10 +84,10 @@ def test_marginals_are_sums_over_all_paths(lattice):
             tags[np.arange(start, end), path] += chance
             for step in pairwise((0, *path, 0)):
                 pairs[step] += chance
-    potentials = chain.potentials_of(((scores - scores[:, :1]) / UNITS).astype(np.float32))
-    found = chain.marginals(potentials, np.exp(transitions, dtype=np.float64), bounds)
-    np.testing.assert_allclose(found[0], tags, atol=0.01)
-    np.testing.assert_allclose(found[1], pairs, atol=0.01)
+    own = chain.Chain(transitions)
+    found = own.marginals(own.lattice(scores, np.arange(len(scores)), UNITS), bounds)
+    np.testing.assert_allclose(found[0], tags, atol=1e-3)
+    np.testing.assert_allclose(found[1], pairs, atol=1e-3)
 
 
 @given(lattices())
@@ -104,7 +108,7 @@ def test_a_token_that_is_pruned_is_hardly_ever_in_a_name(lattice):
 def test_tokens_that_are_plainly_no_names_never_reach_the_chain():
     scores = np.array([[20, 0, 0], [0, 3, 0], [20, 0, 0], [20, 0, 0], [0, 3, 0]], np.int16) * UNITS
     stretches = decoding.Decoder(chain.free_transitions(1)).stretches(
-        scores, np.array([0]), np.array([5])
+        padded(scores), np.array([0]), np.array([5])
     )
     assert stretches.tokens.tolist() == [1, 4]
     assert stretches.bounds.tolist() == [0, 1, 2]
@@ -115,3 +119,13 @@ def test_a_sentence_of_a_million_sure_tokens_overflows_nothing():
     names = decoded_names(scores, chain.free_transitions(1), np.array([0, len(scores)]))
     assert len(names) == len(scores)
     assert min(names.values()) == pytest.approx(1)
+
+
+@given(lattices())
+def test_the_most_extreme_scores_still_give_probabilities(lattice):
+    scores, transitions, bounds = lattice
+    scores, own = padded(np.sign(scores) * np.int16(200 * UNITS)), chain.Chain(transitions)
+    extreme = own.lattice(scores, np.arange(len(scores)), UNITS)
+    np.testing.assert_allclose(own.marginals(extreme, bounds)[0].sum(axis=1), 1, atol=0.01)
+    chances = own.names(extreme, bounds).scores
+    assert ((chances >= -1e-5) & (chances <= 1.001)).all()

@@ -66,7 +66,7 @@ def test_matching_is_leftmost_longest_within_each_document(documents, random):
         lexicon = {}
         for start in sorted(random.choices(range(first, end), k=3)):
             stop = random.randint(start + 1, end)
-            entries.append(lexicon.setdefault(tuple(types[start:stop]), len(runs)))
+            entries.append(lexicon.setdefault(tuple(types[start:stop]), len(set(entries))))
             runs.append((start, stop))
         at = first
         while at < end:

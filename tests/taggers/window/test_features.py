@@ -6,37 +6,39 @@ from hypothesis import strategies as st
 
 from freshner.corpus.vocabulary import Vocabulary
 from freshner.taggers.window.features import (
+    AFFIXES,
     ALWAYS,
     LENGTH,
     NGRAMS,
     SURFACE,
+    WORDS,
+    families,
     feature_keys,
-    feature_set,
 )
 
 KINDS = {"A": "upper", "B": "upper", "a": "lower", "b": "lower", "1": "digit", "-": "hyphen"}
 
 
 def spelled_out(word):
-    """The features as the manual describes them: (feature set, template, value)."""
+    """The features as the manual describes them: (family, template, value)."""
     kinds, lower, length = [KINDS[c] for c in word], word.lower(), min(len(word), 24)
     features = {
         (ALWAYS, "bias", None),
         (SURFACE, "shape", tuple(kind for kind, _ in groupby(kinds))[:6]),
         (SURFACE, "kinds", (frozenset(kinds), kinds[0])),
         (LENGTH, "length", length),
-        (NGRAMS, "word", word),
-        (NGRAMS, "stem", lower),
+        (WORDS, "word", word),
+        (WORDS, "stem", lower),
     }
     if word.isdigit():
         features.add((SURFACE, "number", length))
-    features |= {(NGRAMS, "stem", lower[:-cut]) for cut in (1, 2) if len(word) - cut >= 4}
+    features |= {(WORDS, "stem", lower[:-cut]) for cut in (1, 2) if len(word) - cut >= 4}
     if parts := re.fullmatch("(.*)-(.+)", lower):
-        features |= {(NGRAMS, "stem", parts[1]), (NGRAMS, "last part", parts[2])}
+        features |= {(WORDS, "stem", parts[1]), (WORDS, "last part", parts[2])}
     for size in range(1, min(len(word), 5) + 1):
-        features |= {(NGRAMS, "prefix", lower[:size]), (NGRAMS, "suffix", lower[-size:])}
+        features |= {(AFFIXES, "prefix", lower[:size]), (AFFIXES, "suffix", lower[-size:])}
         if size <= 3:
-            features.add((NGRAMS, "ending", (kinds[0], lower[-size:])))
+            features.add((AFFIXES, "ending", (kinds[0], lower[-size:])))
     features |= {(NGRAMS, at, lower[at : at + 3]) for at in range(1, length - 2)}
     return features | {
         (NGRAMS, "anywhere", lower[at : at + 4]) for at in range(min(length - 2, len(word) - 3))
@@ -45,11 +47,11 @@ def spelled_out(word):
 
 def keys_of(words):
     keys, bounds = feature_keys(Vocabulary.of(words))
-    pairs = list(zip(feature_set(keys).tolist(), keys.tolist(), strict=True))
+    pairs = list(zip(families(keys).tolist(), keys.tolist(), strict=True))
     return [set(pairs[start:end]) for start, end in pairwise(bounds)]
 
 
-def per_set(features):
+def per_family(features):
     return sorted(feature[0] for feature in features)
 
 
@@ -57,9 +59,9 @@ def per_set(features):
 def test_words_share_keys_just_as_they_share_features(words):
     both = list(zip(keys_of(words), map(spelled_out, words), strict=False))
     for keys, features in both:
-        assert per_set(keys) == per_set(features)
+        assert per_family(keys) == per_family(features)
     for (keys, features), (other_keys, other_features) in combinations(both, 2):
-        assert per_set(keys & other_keys) == per_set(features & other_features)
+        assert per_family(keys & other_keys) == per_family(features & other_features)
 
 
 def test_the_edge_of_a_sentence_shares_no_feature_with_a_word():

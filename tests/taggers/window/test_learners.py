@@ -3,11 +3,13 @@ import pytest
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from freshner.corpus.keys import KeyIndex
 from freshner.corpus.names import LabelledCorpus
 from freshner.corpus.tokenizer import Tokenizer
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.window import crf, svm, window
 from freshner.taggers.window.examples import Examples
+from freshner.taggers.window.features import AFFIXES, NGRAMS, WORDS, families
 from freshner.taggers.window.settings import WindowSettings
 
 
@@ -28,13 +30,24 @@ def written_out(examples):
     return rows[windows].reshape(len(corpus), -1)
 
 
+def by_feature(weights, examples):
+    """(features, WIDTH × tags), in the order of `examples.keys`."""
+    rows = np.zeros((len(examples.keys), weights.wide.shape[1]))
+    wide, narrow = np.split(KeyIndex.of(examples.keys).find(weights.keys), [len(weights.wide)])
+    rows[wide], rows[narrow, window.own_part(len(weights.transitions))] = (
+        weights.wide,
+        weights.narrow,
+    )
+    return rows
+
+
 def test_the_svm_reaches_liblinears_optimum(news, monkeypatch):
     monkeypatch.setattr(svm, "_TOLERANCE", 1e-3)
     monkeypatch.setattr(svm, "_MOST_ROUNDS", 1000)
     settings = WindowSettings()
     examples = examples_of(news(12), settings)
     matrix, tags = written_out(examples), 2 * examples.labels + 1
-    found = svm.fit_svm(examples, settings, 0, "").features / 512 / svm.NATS_PER_MARGIN
+    found = by_feature(svm.fit_svm(examples, settings, 0, ""), examples) / 512 / svm.NATS_PER_MARGIN
     found = found.reshape(-1, 6, tags).transpose(2, 1, 0).reshape(tags, -1)
 
     peer = LinearSVC(C=settings.cost, loss="hinge", fit_intercept=False, max_iter=100_000)
@@ -58,7 +71,7 @@ def test_the_sparse_update_is_adagrad_on_each_types_features():
             expected[feature] -= 0.5 * gradient / np.sqrt(sums[feature])
 
     bounds, features = np.array([0, 2, 2, 5, 6]), np.array([0, 2, 2, 3, 4, 1], np.int32)
-    crf._update_features(weights, squares, by_row, np.float32(0.5), bounds, features, lexical, free)
+    crf._update_features(weights, squares, by_row, free / 2, bounds, features, lexical)
     np.testing.assert_allclose(weights, expected, atol=1e-6)
 
 
@@ -71,9 +84,20 @@ def test_the_weak_classifier_is_blind_to_the_word_but_not_to_its_neighbours(news
     else:
         weights = svm.fit_svm(examples, settings, 0, "")
     own = window.own_part(len(weights.transitions))
-    assert not weights.features[examples.lexical, own].any()
-    assert weights.features[~examples.lexical, own].any()
-    assert weights.features[examples.lexical, own.stop :].any()
+    rows = by_feature(weights, examples)
+    assert not rows[examples.lexical, own].any()
+    assert rows[~examples.lexical, own].any()
+    assert rows[examples.lexical, own.stop :].any()
+
+
+@pytest.mark.parametrize(
+    ("family", "places"), [(WORDS, [2, 1, 0, -1, -2, -3]), (AFFIXES, [1, 0, -1]), (NGRAMS, [0])]
+)
+def test_the_crf_sees_less_of_a_word_the_further_off_it_is(news, family, places):
+    examples = examples_of(news(4), WindowSettings())
+    rows = by_feature(crf.fit_crf(examples, WindowSettings(), 0, 1, ""), examples)
+    used = rows[families(examples.keys) == family].reshape(-1, 6, 7).any(axis=(0, 2))
+    assert np.array([2, 1, 0, -1, -2, -3])[used].tolist() == places
 
 
 def test_a_text_that_marks_no_sentences_is_learned_in_pieces_that_cut_no_name(marked):

@@ -1,6 +1,7 @@
 """The window's sums and the type table, against the formula."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +14,7 @@ from freshner.corpus.keys import KeyIndex
 from freshner.corpus.tokenizer import Tokenizer
 from freshner.corpus.vocabulary import Vocabulary
 from freshner.lanes import padded
-from freshner.lexicon.lexicon import Lexicon
+from freshner.lexicon.lexicon import ENTRY_UNITS, Lexicon
 from freshner.taggers.window import chain, window
 from freshner.taggers.window.features import TypeFeatures, feature_keys
 from freshner.taggers.window.table import TypeTable
@@ -69,7 +70,12 @@ def test_a_row_is_the_features_times_their_weights_in_whole_units(seed, columns,
     hidden = random.integers(-8, 8, (columns, 4)).astype(np.float32) / 8
     weights = random.normal(0, 1, (20 + columns + 4, window.WIDTH * TAGS)).astype(np.float32)
     weights = np.rint(weights * 512) / 512
-    rows = window.Weights.of(None, weights[:20], hidden, weights[20:], None).rows(types)
+    own = np.repeat(np.arange(window.WIDTH) == window.OWN, TAGS)
+    weights[:20:3] *= own  # These are stored narrow.
+    keys, transitions = np.arange(20, dtype=np.uint64), chain.free_transitions(1)
+    model = window.Weights.of(keys, weights[:20], hidden, weights[20:], transitions)
+    assert (len(model.wide), len(model.narrow)) == (13, 7)
+    rows = model.rows(replace(types, features=KeyIndex.of(model.keys).find(keys[types.features])))
     expected = np.hstack((present, entries, np.maximum(entries @ hidden, 0))) @ weights
     np.testing.assert_allclose(rows / window.UNITS, expected.clip(-32, 32), atol=0.01)
 
@@ -80,7 +86,9 @@ def test_a_row_is_the_same_alone_and_in_company():
         random.normal(0, 0.15, shape).astype(np.float32)
         for shape in ((2000, 400), (400, 64), (464, 150))
     )
-    model = window.Weights.of(None, np.zeros((1, 150), np.float32), hidden, weights, None)
+    entries = np.rint(entries * ENTRY_UNITS) / ENTRY_UNITS
+    none, transitions = np.zeros((0, 150), np.float32), chain.free_transitions(12)
+    model = window.Weights.of(np.zeros(0, np.uint64), none, hidden, weights, transitions)
     types = TypeFeatures(np.zeros(2001, np.int64), np.zeros(0, np.int32), entries)
     alone = [model.rows(types.take(np.array([row]))) for row in range(2000)]
     np.testing.assert_array_equal(np.vstack(alone), model.rows(types))

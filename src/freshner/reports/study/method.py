@@ -18,8 +18,8 @@ def _sentences(study: Study) -> Iterator[str]:
     names = sum(own.names for own in study.per_period)
     yield (
         f"We divided {documents:,} distinct documents, with {names:,} names "
-        f"({', '.join(study.per_period[0].distinct_names)}), into {len(study.periods)} periods, from "
-        f"{study.periods[0]} to {study.periods[-1]}."
+        f"({', '.join(study.per_period[0].distinct_names)}), into {len(study.periods)} periods, "
+        f"from {study.periods[0]} to {study.periods[-1]}."
     )
     yield f"Each period's documents were dealt at random (seed {study.seed}) into {PARTS} parts."
     folds = f"each of {study.folds} folds" if study.folds > 1 else "a single fold"

@@ -2,18 +2,25 @@
 
 With L labels, tag 0 is O, tags 1..L begin a name and tags L+1..2L continue one. A path scores
 Σ scores[i, yᵢ] + transitions[yᵢ₋₁, yᵢ], and a sentence is taken to lie between two O tags.
+
+The kernels work on a lattice, whose rows have two halves of whole vectors. The first holds O and
+the B- tags. The second holds each I- tag at the same place as its B- tag, the one other tag that it
+can follow. The columns that are left over are impossible.
 """
 
 import numpy as np
 
-from freshner.compiled import Doubles, Floats, Ids, Ints, kernel
+from freshner.compiled import Doubles, Floats, Ids, Ints, Shorts, kernel
 from freshner.corpus.corpus import ranges
 from freshner.corpus.names import Names
+from freshner.floats import FLOATS, Vector, larger, largest, load, spread, store, total
 
 OUTSIDE = 0
 
-_NEGLIGIBLE = 1e-5  # A tag with less than this share of a sum is left out of it.
-_WIDEST = 80  # exp() of more than this would not fit single precision.
+# No tag trails by more than this, or products would be denormal, which is a hundred times slower.
+_WIDEST = 32  # Nats.
+_LEAST = np.float32(np.exp(-_WIDEST))
+_NEGLIGIBLE = 1e-5  # A marginal below this is taken for zero.
 
 
 def free_transitions(labels: int) -> Floats:
@@ -31,182 +38,250 @@ def tags_of(names: Names, tokens: int, labels: int) -> Ids:
     return tags
 
 
+class Chain:
+    def __init__(self, transitions: Floats) -> None:
+        self._labels = labels = len(transitions) // 2
+        self._half = half = (labels // FLOATS + 1) * FLOATS
+        self._columns = np.concatenate((np.arange(labels + 1), half + np.arange(1, labels + 1)))
+        self._pairs = np.ix_(self._columns, self._columns)
+        self._transitions = np.full((2 * half, 2 * half), -np.inf, np.float32)
+        self._transitions[self._pairs] = transitions
+        self._steps = np.exp(self._transitions)
+        self._possible = self.halves(np.zeros(len(transitions), np.float32))
+
+    def halves(self, by_tag: Floats) -> Floats:
+        """(2, half): a number for each tag, laid out as in a lattice."""
+        row = np.full(2 * self._half, -np.inf, np.float32)
+        row[self._columns] = by_tag
+        return row.reshape(2, -1)
+
+    def lattice(self, scores: Floats | Shorts, tokens: Ints, units: int = 1) -> Floats:
+        """Of these rows of `scores`, which are `padded` and have so many units to a nat."""
+        return _lattice(scores, tokens, np.float32(1 / units), self._possible)
+
+    def names(self, lattice: Floats, sentences: Ints) -> Names:
+        """The names on the best path, each with the probability of exactly that name."""
+        path = _best_paths(lattice, self._transitions, self._labels, sentences)
+        return Names(*_names_on(path, lattice, self._steps, self._labels, sentences))
+
+    def marginals(self, lattice: Floats, sentences: Ints) -> tuple[Floats, Floats]:
+        """P(tag), (tokens, tags), and the expected count of each transition, (tags, tags)."""
+        tags, pairs = _marginals(lattice, self._steps, self._columns, sentences)
+        return tags, (pairs * self._steps)[self._pairs]
+
+
 @kernel
-def best_paths(scores: Floats, transitions: Floats, sentences: Ints) -> Ids:
-    """Viterbi. Gives (tokens,) tags.
+def _lattice(scores: Floats | Shorts, tokens: Ints, nats: np.float32, possible: Floats) -> Floats:
+    """(len(tokens), 2 × half): the scores in nats, less that of the token's best tag."""
+    labels, half = scores.shape[1] // 2, possible.shape[1]
+    lattice = np.empty((len(tokens), 2 * half), np.float32)
+    for i, token in enumerate(tokens):
+        top = spread(-np.inf)
+        for side in range(2):
+            for at in range(0, half, FLOATS):
+                own = load(scores, token, side * labels + at) * nats + load(possible, side, at)
+                store(lattice, i, side * half + at, own)
+                top = larger(top, own)
+        for at in range(0, 2 * half, FLOATS):
+            store(lattice, i, at, load(lattice, i, at) + -largest(top))
+    return lattice
 
-    best[i, y] = scores[i, y] + max over x of (best[i − 1, x] + transitions[x, y])
 
-    An I- tag has only two x. For the others, an x is skipped if it trails the leader by more than
-    any transition could make up, which leaves the result as it is.
+@kernel
+def _best_paths(lattice: Floats, transitions: Floats, labels: int, sentences: Ints) -> Ids:
+    """Viterbi. Gives each token's column.
+
+    best[i, y] = lattice[i, y] + max over x of (best[i − 1, x] + transitions[x, y])
     """
-    size = len(transitions)
-    labels = size // 2
-    make_up = np.full((size, size), -np.inf, np.float32)
-    for leader in range(size):
-        for x in range(size):
-            for y in range(labels + 1):
-                gain = transitions[x, y] - transitions[leader, y]
-                make_up[leader, x] = max(make_up[leader, x], gain)
-
-    best = np.full((_longest(sentences) + 1, size), -np.inf, np.float32)
+    half, onward, arriving = len(transitions) // 2, _onward(transitions), transitions.T.copy()
+    best = np.full((_longest(sentences) + 1, 2 * half), -np.inf, np.float32)
     best[0, OUTSIDE] = 0
-    tags = np.zeros(len(scores), np.int32)
+    path = np.zeros(len(lattice), np.int32)
     for sentence in range(len(sentences) - 1):
         start, length = sentences[sentence], sentences[sentence + 1] - sentences[sentence]
-        leader = OUTSIDE
         for i in range(length):
-            last, now, lead = best[i], best[i + 1], best[i, leader]
-            for y in range(labels + 1):
-                now[y] = lead + transitions[leader, y]
-            for x in range(size):
-                if last[x] + make_up[leader, x] > lead:
-                    for y in range(labels + 1):
-                        now[y] = max(now[y], last[x] + transitions[x, y])
-            for y in range(labels + 1, size):
-                begun = last[y - labels] + transitions[y - labels, y]
-                now[y] = max(begun, last[y] + transitions[y, y])
-            top = np.float32(-np.inf)
-            for y in range(size):
-                now[y] += scores[start + i, y] - lead  # Stays near zero in the longest sentence.
-                if now[y] > top:
-                    top, leader = now[y], y
-        following = OUTSIDE
+            low = -best[i, OUTSIDE]  # Keeps the longest sentence's scores near zero.
+            for at in range(0, half, FLOATS):
+                after_first = after_second = spread(-np.inf)
+                for x in range(labels + 1):
+                    after_first = larger(after_first, load(transitions, x, at) + best[i, x])
+                    step = load(transitions, half + x, at)
+                    after_second = larger(after_second, step + best[i, half + x])
+                opening = larger(after_first, after_second)
+                going_on = larger(
+                    load(best, i, at) + load(onward, 0, at),
+                    load(best, i, half + at) + load(onward, 1, at),
+                )
+                store(best, i + 1, at, load(lattice, start + i, at) + low + opening)
+                store(best, i + 1, half + at, load(lattice, start + i, half + at) + low + going_on)
+        y = OUTSIDE
         for i in range(length, 0, -1):
             top, chosen = np.float32(-np.inf), OUTSIDE
-            for x in range(size):
-                if best[i, x] + transitions[x, following] > top:
-                    top, chosen = best[i, x] + transitions[x, following], x
-            tags[start + i - 1] = following = chosen
-    return tags
+            for first in range(labels + 1):
+                for x in (first, half + first):
+                    if best[i, x] + arriving[y, x] > top:
+                        top, chosen = best[i, x] + arriving[y, x], x
+            path[start + i - 1] = y = chosen
+    return path
 
 
 @kernel
-def names_on(
-    tags: Ids, potentials: Floats, steps: Doubles, sentences: Ints
+def _names_on(
+    path: Ids, lattice: Floats, steps: Floats, labels: int, sentences: Ints
 ) -> tuple[Ints, Ints, Ids, Doubles]:
-    """The first token, the length, the label and the probability of each name on a path.
+    """The start, the end, the label and the probability of each name on a path.
 
-    Going backward, P(a name ends at i | tag x at i) is the share of backward[i, x] that does not
-    go on to x's I- tag. Each earlier token multiplies that by the share that does go on.
+    P(name) = P(its B- tag) × P(going on) at each token but the last × P(not going on) at the last
     """
-    size = len(steps)
-    labels, n = size // 2, 0
-    for tag in tags:
-        n += OUTSIDE < tag <= labels
-    firsts, lengths = np.empty(n, np.int64), np.empty(n, np.int64)
-    kinds, chances = np.empty(n, np.int32), np.empty(n, np.float64)
-    forward = np.zeros((_longest(sentences) + 1, size), np.float64)
-    ahead, backward = np.zeros(size, np.float64), np.zeros(size, np.float64)
-    for sentence in range(len(sentences) - 2, -1, -1):
-        before, length = sentences[sentence] - 1, sentences[sentence + 1] - sentences[sentence]
-        _sum_forward(potentials, steps, before, length, forward)
-        for y in range(size):
-            ahead[y] = y == OUTSIDE
-        chance, run = 1.0, 0
-        for i in range(length, 0, -1):
-            total = _step_backward(ahead, steps, backward, forward, i)
-            tag = tags[before + i]
-            if tag != OUTSIDE:
-                inner = tag if tag > labels else tag + labels
-                goes_on = steps[tag, inner] * ahead[inner] / backward[tag]
-                chance, run = chance * (goes_on if run else 1 - goes_on), run + 1
-                if tag <= labels:
-                    n -= 1
-                    firsts[n], lengths[n], kinds[n] = before + i, run, tag - 1
-                    chances[n] = chance * forward[i, tag] * backward[tag] / total
-                    chance, run = 1.0, 0
-            for x in range(size):
-                ahead[x] = potentials[before + i, x] * backward[x] / total
-    return firsts, lengths, kinds, chances
-
-
-def potentials_of(scores: Floats) -> Floats:
-    """exp(scores), which are relative to O's. NumPy's exp is vectorised, and Numba's is not."""
-    potentials: Floats = scores.clip(-_WIDEST, _WIDEST)
-    return np.exp(potentials, out=potentials)
+    half, onward, arriving = len(steps) // 2, _onward(steps), steps.T.copy()
+    starts = np.flatnonzero((path > OUTSIDE) & (path < half))
+    ends, chances = starts + 1, np.empty(len(starts), np.float64)
+    forward, backward, ahead = _sums(sentences, len(steps))
+    name = 0
+    for sentence in range(len(sentences) - 1):
+        start, end = sentences[sentence], sentences[sentence + 1]
+        if name == len(starts) or starts[name] >= end:
+            continue
+        _sum_forward(lattice, steps, onward, labels, start, end, forward)
+        _sum_backward(lattice, arriving, onward, labels, start, end, forward, backward, ahead)
+        while name < len(starts) and starts[name] < end:
+            i, x = starts[name] - start + 1, path[starts[name]]
+            chance, inner = np.float64(forward[i, x] * backward[i, x]), half + x
+            while True:
+                goes_on = steps[x, inner] * ahead[i, inner] / backward[i, x]
+                if start + i == end or path[start + i] != inner:
+                    break
+                chance, i, x = chance * goes_on, i + 1, inner
+            ends[name], chances[name] = start + i, chance * (1 - goes_on)
+            name += 1
+    return starts, ends, path[starts] - np.int32(1), chances
 
 
 @kernel
-def marginals(potentials: Floats, steps: Doubles, sentences: Ints) -> tuple[Floats, Doubles]:
-    """Forward–backward: P(tag) for each token, and the expected count of each transition.
-
-    potentials: (tokens, tags), where a zero rules the tag out. steps: exp(transitions).
-    forward[i, y] ∝ potentials[i, y] × Σ over x of forward[i − 1, x] × steps[x, y]
-    backward[i, x] ∝ Σ over y of steps[x, y] × potentials[i + 1, y] × backward[i + 1, y]
-    """
-    size = len(steps)
-    forward = np.zeros((_longest(sentences) + 1, size), np.float64)
-    ahead, backward = np.zeros(size, np.float64), np.zeros(size, np.float64)
-    tags = np.zeros(potentials.shape, np.float32)
-    pairs = np.zeros((size, size), np.float64)
+def _marginals(
+    lattice: Floats, steps: Floats, columns: Ints, sentences: Ints
+) -> tuple[Floats, Floats]:
+    """P(tag) for each token, and each pair of columns' expected count divided by its step."""
+    labels, onward, arriving = len(columns) // 2, _onward(steps), steps.T.copy()
+    forward, backward, ahead = _sums(sentences, len(steps))
+    tags, pairs = np.zeros((len(lattice), len(columns)), np.float32), np.zeros_like(steps)
     for sentence in range(len(sentences) - 1):
-        before, length = sentences[sentence] - 1, sentences[sentence + 1] - sentences[sentence]
-        _sum_forward(potentials, steps, before, length, forward)
-        for y in range(size):
-            ahead[y] = y == OUTSIDE
-        for i in range(length, -1, -1):
-            total = _step_backward(ahead, steps, backward, forward, i)
-            for x in range(size):
-                if forward[i, x] * backward[x] > _NEGLIGIBLE * total:
-                    for y in range(size):
-                        pairs[x, y] += forward[i, x] / total * steps[x, y] * ahead[y]
+        start, end = sentences[sentence], sentences[sentence + 1]
+        _sum_forward(lattice, steps, onward, labels, start, end, forward)
+        _sum_backward(lattice, arriving, onward, labels, start, end, forward, backward, ahead)
+        for i in range(end - start + 1):
+            for tag in range(len(columns)):
+                x = columns[tag]
+                if forward[i, x] * backward[i, x] > _NEGLIGIBLE:
+                    for at in range(0, len(steps), FLOATS):
+                        store(pairs, x, at, load(pairs, x, at) + load(ahead, i, at) * forward[i, x])
                     if i:
-                        tags[before + i, x] = forward[i, x] * backward[x] / total
-            for x in range(size if i else 0):
-                ahead[x] = potentials[before + i, x] * backward[x] / total
+                        tags[start + i - 1, tag] = forward[i, x] * backward[i, x]
     return tags, pairs
 
 
 @kernel
 def _sum_forward(
-    potentials: Floats, steps: Doubles, before: int, length: int, forward: Doubles
+    lattice: Floats,
+    steps: Floats,
+    onward: Floats,
+    labels: int,
+    start: int,
+    end: int,
+    forward: Floats,
 ) -> None:
-    """Fill forward[0..length] for the tokens after `before`. Each row sums to one."""
-    size = len(steps)
-    labels = size // 2
+    """Fill a row for the O before the sentence, and one for each token. Each sums to one.
+
+    forward[i, y] ∝ exp(lattice[i, y]) × Σ over x of forward[i − 1, x] × steps[x, y]
+    """
+    half = len(steps) // 2
     forward[0, OUTSIDE] = 1
-    for i in range(1, length + 1):
-        for y in range(labels + 1):
-            forward[i, y] = 0
-        for x in range(size):
-            weight = forward[i - 1, x]
-            if weight > _NEGLIGIBLE:  # At most tokens, one tag holds nearly all of the weight.
-                for y in range(labels + 1):
-                    forward[i, y] += weight * steps[x, y]
-        for y in range(labels + 1, size):
-            begun = forward[i - 1, y - labels] * steps[y - labels, y]
-            forward[i, y] = begun + forward[i - 1, y] * steps[y, y]
-        total = 0.0
-        for y in range(size):
-            forward[i, y] *= potentials[before + i, y]
-            total += forward[i, y]
-        for y in range(size):
-            forward[i, y] /= total
+    for i in range(end - start):
+        whole = spread(0)
+        for at in range(0, half, FLOATS):
+            after_first = after_second = spread(0)
+            for x in range(labels + 1):
+                after_first += load(steps, x, at) * forward[i, x]
+                after_second += load(steps, half + x, at) * forward[i, half + x]
+            opening = (after_first + after_second) * _exp(load(lattice, start + i, at))
+            going_on = load(forward, i, at) * load(onward, 0, at)
+            going_on += load(forward, i, half + at) * load(onward, 1, at)
+            going_on *= _exp(load(lattice, start + i, half + at))
+            store(forward, i + 1, at, opening)
+            store(forward, i + 1, half + at, going_on)
+            whole += opening + going_on
+        share = np.float32(1) / total(whole)
+        for at in range(0, 2 * half, FLOATS):
+            store(forward, i + 1, at, larger(load(forward, i + 1, at) * share, _LEAST))
 
 
 @kernel
-def _step_backward(
-    ahead: Doubles, steps: Doubles, backward: Doubles, forward: Doubles, i: int
-) -> float:
-    """Set backward = steps @ ahead, and give forward[i] @ backward."""
-    size = len(steps)
-    labels, total = size // 2, 0.0
-    for y in range(labels + 1):
-        total += ahead[y]
-    backward[OUTSIDE] = 0
-    for y in range(labels + 1, size):
-        backward[y - labels] = steps[y - labels, y] * ahead[y]
-        backward[y] = steps[y, y] * ahead[y]
-    for y in range(labels + 1):
-        weight = ahead[y]
-        if weight > _NEGLIGIBLE * total:
-            for x in range(size):
-                backward[x] += steps[x, y] * weight
-    total = 0.0
-    for x in range(size):
-        total += forward[i, x] * backward[x]
-    return total
+def _sum_backward(
+    lattice: Floats,
+    arriving: Floats,
+    onward: Floats,
+    labels: int,
+    start: int,
+    end: int,
+    forward: Floats,
+    backward: Floats,
+    ahead: Floats,
+) -> None:
+    """Fill the same rows, scaled so that forward × backward is each tag's probability.
+
+    ahead[i, y] ∝ exp(lattice[i + 1, y]) × backward[i + 1, y]
+    backward[i, x] = Σ over y of steps[x, y] × ahead[i, y], and `arriving` is steps transposed.
+    """
+    half = len(arriving) // 2
+    for at in range(0, 2 * half, FLOATS):
+        store(ahead, end - start, at, spread(0))
+    ahead[end - start, OUTSIDE] = 1
+    for i in range(end - start, -1, -1):
+        whole = spread(0)
+        for at in range(0, half, FLOATS):
+            first = load(onward, 0, at) * load(ahead, i, half + at)
+            second = load(onward, 1, at) * load(ahead, i, half + at)
+            for y in range(labels + 1):
+                first += load(arriving, y, at) * ahead[i, y]
+                second += load(arriving, y, half + at) * ahead[i, y]
+            store(backward, i, at, first)
+            store(backward, i, half + at, second)
+            whole += first * load(forward, i, at) + second * load(forward, i, half + at)
+        share = np.float32(1) / total(whole)
+        for at in range(0, 2 * half, FLOATS):
+            own = larger(load(backward, i, at) * share, _LEAST)
+            store(backward, i, at, own)
+            store(ahead, i, at, load(ahead, i, at) * share)
+            if i:
+                store(ahead, i - 1, at, own * _exp(load(lattice, start + i - 1, at)))
+
+
+@kernel
+def _exp(nats: Vector) -> Vector:
+    """For nats ≤ 0, to five digits: the Taylor series of exp(nats / 64), squared six times."""
+    x = larger(nats, -_WIDEST) * (1 / 64)
+    power = spread(1)
+    for term in range(7, 0, -1):
+        power = power * x * (1 / term) + 1
+    for _ in range(6):
+        power *= power
+    return power
+
+
+@kernel
+def _onward(transitions: Floats) -> Floats:
+    """(2, half): the transition from each column to the I- tag of its own label."""
+    half = len(transitions) // 2
+    onward = np.empty((2, half), np.float32)
+    for x in range(half):
+        onward[0, x], onward[1, x] = transitions[x, half + x], transitions[half + x, half + x]
+    return onward
+
+
+@kernel
+def _sums(sentences: Ints, columns: int) -> tuple[Floats, Floats, Floats]:
+    forward = np.zeros((_longest(sentences) + 1, columns), np.float32)
+    return forward, forward.copy(), forward.copy()
 
 
 @kernel

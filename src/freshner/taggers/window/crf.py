@@ -2,32 +2,47 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from freshner import progress
 from freshner.compiled import Bytes, Floats, Ids, Ints, Mask, kernel
 from freshner.corpus.mapreduce import map_in_order, thread_count
-from freshner.taggers.window import chain, window
+from freshner.lanes import padded
+from freshner.taggers.window import window
+from freshner.taggers.window.chain import OUTSIDE, Chain, free_transitions
 from freshner.taggers.window.examples import Examples
-from freshner.taggers.window.features import TypeFeatures
+from freshner.taggers.window.features import (
+    AFFIXES,
+    FAMILIES,
+    NGRAMS,
+    WORDS,
+    TypeFeatures,
+    families,
+)
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.window import Weights
 
 # These were chosen together, on the dev sets of eight corpora.
 _RATE = 0.07  # It falls to zero in a straight line, which does the work of averaging the weights.
-_SLOWEST_RATE = 0.015
+_SLOWEST_RATE = 0.025
+_GOLD_PACE = 0.5  # Of the rate, in the last passes over the gold alone.
 _FEW_VECTORS = 1000
 _FIRST_SQUARES = 0.3  # Damps AdaGrad's first steps, which would else be full steps on one example.
-_WORD_DROPOUT = 0.05  # A word loses all its n-grams, as a word in another script would.
+_WORD_DROPOUT = 0.05  # A word loses all its f3, as a word in another script would.
 _ENTRY_DROPOUT = 0.2  # A word loses its lexicon entry, as one that the unlabeled text lacks would.
 _UNIT_DROPOUT = 0.2
 _FIRST_SPREAD = 0.15  # Of the hidden layer's weights.
 
+# How fast a family learns for its own word, for the next on either side, and for those further off.
+# The spelling of a neighbour is mostly noise, which a small text would learn by heart.
+_REACH = {AFFIXES: (1, 0.5, 0), NGRAMS: (1, 0, 0)}
+
 # Softmax-margin: wrong tags are made to look better in training, so the right one must win clearly.
 # A missed name costs more, because a tagger misses more in new text than in its training text.
-_WRONG_TAG = np.float32(np.exp(2.0))
-_MISSED_NAME = np.float32(np.exp(0.8))
+_WRONG_TAG = 2.0  # Nats.
+_MISSED_NAME = 0.8
 
 _MINIBATCH_TOKENS = 1000
 _FEWEST_STEPS = 1000  # A small text gets smaller minibatches, to have this many.
@@ -38,28 +53,42 @@ def fit_crf(
     examples: Examples, settings: WindowSettings, seed: int, jobs: int | None, title: str
 ) -> Weights:
     """The steps are taken one after another. A second thread only prepares the next ones."""
-    schedule = list(_schedule(examples.corpus.sentences, settings.epochs, seed))
+    schedule = list(_schedule(examples, settings.epochs, seed))
     learner = _Learner(examples, settings, seed)
 
     def minibatch(step: int) -> _Minibatch:
         random = np.random.default_rng((seed, step))
-        return _Minibatch.of(examples, schedule[step], settings.dropout, random)
+        return _Minibatch.of(examples, schedule[step].sentences, settings.dropout, random)
 
     minibatches = map_in_order(minibatch, range(len(schedule)), min(thread_count(jobs), 2))
     with progress.step(title, len(schedule)) as advance:
-        for step, batch in enumerate(minibatches):
-            learner.learn(batch, 1 - step / len(schedule))
+        for step, batch in zip(schedule, minibatches, strict=True):
+            learner.learn(batch, step.pace)
             advance(1)
     found = learner.weights
     return Weights.of(examples.keys, found.features, found.hidden, found.entries, found.transitions)
 
 
-def _schedule(bounds: Ints, epochs: int, seed: int) -> Iterator[Ints]:
-    """The sentences of each step."""
-    random, sentences = np.random.default_rng(seed), len(bounds) - 1
-    groups = min(sentences, max(bounds[-1] // _MINIBATCH_TOKENS, _FEWEST_STEPS // epochs, 1))
-    for _ in range(epochs):
-        yield from np.array_split(random.permutation(sentences), groups)
+class _Step(NamedTuple):
+    sentences: Ints
+    pace: float  # The share of the full rate.
+
+
+def _schedule(examples: Examples, epochs: int, seed: int) -> Iterator[_Step]:
+    """All the text. Then, if it weighs more than the rest, the gold alone has the last word."""
+    random, bounds = np.random.default_rng(seed), examples.corpus.sentences
+
+    def passes(sentences: Ints, pace: float) -> Iterator[_Step]:
+        full = np.diff(bounds)[sentences].sum() // _MINIBATCH_TOKENS
+        groups = min(len(sentences), max(full, _FEWEST_STEPS // epochs, 1))
+        for epoch in range(epochs):
+            for group, own in enumerate(np.array_split(random.permutation(sentences), groups)):
+                yield _Step(own, pace * (1 - (epoch + group / groups) / epochs))
+
+    is_gold = examples.weights[bounds[:-1]] == 1
+    yield from passes(np.arange(len(is_gold)), 1)
+    if not is_gold.all() and is_gold.any():
+        yield from passes(np.flatnonzero(is_gold), _GOLD_PACE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +114,9 @@ class _Minibatch:
 
         whole.entries[drawn(_ENTRY_DROPOUT, len(whole.entries))] = 0
         hidden = drawn(dropout, len(whole.features))
-        hidden |= np.repeat(drawn(_WORD_DROPOUT, len(whole.entries)), np.diff(whole.bounds))
+        # As in new text, a word may lack all its features that are rarer than some level.
+        level = random.random(len(whole.entries), np.float32).repeat(np.diff(whole.bounds))
+        hidden |= level < _WORD_DROPOUT + 1 / (1 + examples.seen[whole.features])
         features = whole.keeping(~(hidden & examples.lexical[whole.features]))
         tags, unknown = examples.tags[tokens], examples.unknown[tokens]
         return cls(
@@ -103,10 +134,10 @@ class _Parameters:
 
 class _Learner:
     def __init__(self, examples: Examples, settings: WindowSettings, seed: int) -> None:
-        self.lexical, self.random = examples.lexical.view(np.uint8), np.random.default_rng(seed)
-        transitions = chain.free_transitions(examples.labels)
+        self.families, self.random = families(examples.keys), np.random.default_rng(seed)
+        transitions = free_transitions(examples.labels)
         width, columns = window.WIDTH * len(transitions), examples.types.entries.shape[1]
-        units = settings.hidden if columns and not settings.blind else 0
+        units = settings.hidden if examples.vectors and not settings.blind else 0
         features = np.zeros((len(examples.keys), width), np.float32)
         hidden = self.random.normal(0, _FIRST_SPREAD, (columns, units)).astype(np.float32)
         entries = np.zeros((columns + units, width), np.float32)
@@ -114,13 +145,16 @@ class _Learner:
         self.squares = _Parameters(  # AdaGrad's sums of squared gradients.
             *(np.full_like(part, _FIRST_SQUARES) for part in vars(self.weights).values())
         )
-        self.feature_rate = _feature_rate(examples.vectors)
-        # Which columns may learn: for f1 and f2, and for what tells which word it is.
-        self.free = np.ones((2, width), np.float32)
-        self.free[1, window.own_part(len(transitions))] = not settings.blind
+        self.visible = np.ones(width, np.float32)  # The columns in which f3 and f4 may learn.
+        self.visible[window.own_part(len(transitions))] = not settings.blind
+        distances = np.minimum(abs(np.arange(window.WIDTH) - window.OWN), 2)
+        reach = np.array([_REACH.get(family, (1, 1, 1)) for family in FAMILIES], np.float32)
+        self.rates = reach[:, distances].repeat(len(transitions), axis=1)
+        self.rates *= _feature_rate(examples.vectors)
+        self.rates[WORDS:] *= self.visible
 
-    def learn(self, batch: _Minibatch, remaining: float) -> None:
-        rate, own_rate = np.float32(remaining * _RATE), np.float32(remaining * self.feature_rate)
+    def learn(self, batch: _Minibatch, pace: float) -> None:
+        rate = np.float32(pace * _RATE)
         weights, squares, types = self.weights, self.squares, batch.features
         rows = window.sum_features(types.bounds, types.features, weights.features)
         units = types.entries @ weights.hidden
@@ -134,12 +168,12 @@ class _Learner:
         by_row = window.row_gradients(by_token, batch.types, edge, batch.sentences)
 
         _update_features(
-            weights.features, squares.features, by_row, own_rate,
-            types.bounds, types.features, self.lexical, self.free,
+            weights.features, squares.features, by_row, pace * self.rates,
+            types.bounds, types.features, self.families,
         )  # fmt: skip
         by_unit = by_row @ weights.entries[len(weights.hidden) :].T * slopes
         _update(weights.hidden, squares.hidden, types.entries.T @ by_unit, rate)
-        _update(weights.entries, squares.entries, entries.T @ by_row * self.free[1], rate)
+        _update(weights.entries, squares.entries, entries.T @ by_row * self.visible, rate)
         _update(weights.transitions, squares.transitions, by_transition, rate)
 
 
@@ -150,26 +184,32 @@ def _feature_rate(vectors: int) -> float:
 
 def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[Floats, Floats]:
     """What the model expects, less what it expects among the paths that fit the labels."""
-    steps = np.exp(transitions, dtype=np.float64)
-    potentials = chain.potentials_of(scores - scores[:, :1])
-    fitting = np.equal.outer(batch.tags, np.arange(len(steps))) | batch.unknown[:, None]
+    tags, tokens = Chain(transitions), np.arange(len(scores))
+
+    def expected(extra: Floats) -> tuple[Floats, Floats]:
+        return tags.marginals(tags.lattice(padded(scores + extra), tokens), batch.sentences)
+
+    wrong = np.not_equal.outer(batch.tags, np.arange(len(transitions))) & ~batch.unknown[:, None]
     if batch.unknown.any():
-        true_tags, true_pairs = chain.marginals(potentials * fitting, steps, batch.sentences)
+        true_tags, true_pairs = expected(np.where(wrong, np.float32(-np.inf), 0))
     else:  # Only one path fits, so counting will do.
-        path = np.insert(batch.tags, batch.sentences, chain.OUTSIDE)
-        true_tags, true_pairs = fitting.astype(np.float32), np.zeros_like(steps)
+        path = np.insert(batch.tags, batch.sentences, OUTSIDE)
+        true_tags, true_pairs = (~wrong).astype(np.float32), np.zeros_like(transitions)
         np.add.at(true_pairs, (path[:-1], path[1:]), 1)
 
-    potentials *= np.where(fitting, np.float32(1), _WRONG_TAG)
-    potentials[~fitting[:, chain.OUTSIDE], chain.OUTSIDE] *= _MISSED_NAME
-    tags, pairs = chain.marginals(potentials, steps, batch.sentences)
-    by_pair = (pairs - true_pairs) * batch.weights.mean()
-    return (tags - true_tags) * batch.weights[:, None], by_pair.astype(np.float32)
+    margins = np.full(len(transitions), _WRONG_TAG, np.float32)
+    margins[OUTSIDE] += _MISSED_NAME
+    by_tag, by_pair = expected(wrong * margins)
+    weights = batch.weights
+    return (by_tag - true_tags) * weights[:, None], (by_pair - true_pairs) * weights.mean()
 
 
+@kernel
 def _update(weights: Floats, squares: Floats, gradient: Floats, rate: np.float32) -> None:
-    squares += gradient**2
-    weights -= rate * gradient / np.sqrt(squares)
+    for row in range(len(weights)):
+        for i in range(weights.shape[1]):
+            squares[row, i] += gradient[row, i] * gradient[row, i]
+            weights[row, i] -= rate * gradient[row, i] / np.sqrt(squares[row, i])
 
 
 @kernel
@@ -177,13 +217,12 @@ def _update_features(
     weights: Floats,
     squares: Floats,
     by_row: Floats,
-    rate: np.float32,
+    rates: Floats,
     bounds: Ints,
     features: Ids,
-    lexical: Bytes,
-    free: Floats,
+    families: Bytes,
 ) -> None:
-    """`_update` for each feature of each type, with that type's row of gradients."""
+    """`_update` for each feature of each type, with the type's gradients and the family's rates."""
     columns = np.empty(by_row.shape[1], np.int64)
     for word in range(len(by_row)):
         count = 0
@@ -192,6 +231,8 @@ def _update_features(
             count += abs(by_row[word, column]) > _NEGLIGIBLE
         for feature in features[bounds[word] : bounds[word + 1]]:
             for column in columns[:count]:
-                gradient = by_row[word, column] * free[lexical[feature], column]
-                squares[feature, column] += gradient * gradient
-                weights[feature, column] -= rate * gradient / np.sqrt(squares[feature, column])
+                rate = rates[families[feature], column]
+                if rate:
+                    gradient = by_row[word, column]
+                    squares[feature, column] += gradient * gradient
+                    weights[feature, column] -= rate * gradient / np.sqrt(squares[feature, column])

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Floats, Ids, Ints, Mask, Shorts, kernel
-from freshner.corpus.corpus import bounds_of, ranges
+from freshner.compiled import Floats, Ints, Mask, Shorts, kernel
+from freshner.corpus.corpus import bounds_of
 from freshner.corpus.names import Names
-from freshner.taggers.window import chain
-from freshner.taggers.window.chain import OUTSIDE
+from freshner.floats import FLOATS, larger, largest, load, spread
+from freshner.taggers.window.chain import OUTSIDE, Chain
 from freshner.taggers.window.window import UNITS
 
 SLACK = 4  # In nats. Names that score this far below no name at all are taken to be impossible.
 
 _NEAR = 0.2  # A token this likely to be in a name is worth a look.
-_NEVER = -(2**30)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,37 +22,28 @@ class Stretches:
 
     tokens: Ints  # The runs, end to end.
     bounds: Ints  # (stretches + 1,)
-    scores: Floats  # (len(tokens), tags) In nats, relative to O's.
+    lattice: Floats  # The chain's row for each of `tokens`.
 
 
 class Decoder:
     def __init__(self, transitions: Floats) -> None:
-        self._transitions = transitions
-        self._steps = np.exp(transitions, dtype=np.float64)
-        self._entering = _best_entries(transitions)
+        self._chain = Chain(transitions)
+        self._entering = self._chain.halves(_best_entries(transitions) * UNITS)
+        self._entering[0, OUTSIDE] = -np.inf
 
     def stretches(self, scores: Shorts, starts: Ints, ends: Ints) -> Stretches:
         """Within the sentences `starts..ends`. Outside the stretches, the best path is all O."""
         tokens, bounds = _promising(scores, self._entering, SLACK * UNITS, starts, ends)
-        return Stretches(tokens, bounds, _in_nats(scores, tokens))
+        return Stretches(tokens, bounds, self._chain.lattice(scores, tokens, UNITS))
 
     def marginals(self, stretches: Stretches) -> Floats:
         """(len(stretches.tokens), tags): the probability of each tag."""
-        potentials = chain.potentials_of(stretches.scores)
-        return chain.marginals(potentials, self._steps, stretches.bounds)[0]
+        return self._chain.marginals(stretches.lattice, stretches.bounds)[0]
 
     def names(self, stretches: Stretches) -> Names:
-        """The names on the best path, each with the probability of exactly that name."""
-        tags = chain.best_paths(stretches.scores, self._transitions, stretches.bounds)
-        starts, ends = stretches.bounds[:-1], stretches.bounds[1:]
-        named = np.maximum.reduceat(tags, starts) > OUTSIDE
-        kept, bounds = ranges(starts[named], ends[named])
-        potentials = chain.potentials_of(stretches.scores.take(kept, axis=0))
-        firsts, lengths, labels, chances = chain.names_on(
-            tags[kept], potentials, self._steps, bounds
-        )
-        firsts = stretches.tokens[kept[firsts]]
-        return Names(firsts, firsts + lengths, labels, chances)
+        names = self._chain.names(stretches.lattice, stretches.bounds)
+        tokens = stretches.tokens
+        return Names(tokens[names.starts], tokens[names.ends - 1] + 1, names.labels, names.scores)
 
 
 def near_misses(stretches: Stretches, tags: Floats, named: Mask) -> Names:
@@ -74,7 +64,7 @@ def near_misses(stretches: Stretches, tags: Floats, named: Mask) -> Names:
     return Names(starts, starts + stops - firsts, labels, begins.sum(axis=1, dtype=np.float64))
 
 
-def _best_entries(transitions: Floats) -> Ids:
+def _best_entries(transitions: Floats) -> Floats:
     """(tags,): the most that the transitions can add to a run of names for a token with each tag.
 
     Against a path of O, a step from x to y gains t[x, y] − t[O, O]. A run's last step, back to O,
@@ -83,12 +73,12 @@ def _best_entries(transitions: Floats) -> Ids:
     gains = transitions - transitions[OUTSIDE, OUTSIDE]
     leaving = gains[:, OUTSIDE]
     best: Floats = (gains + leaving - leaving[:, None]).max(axis=0)
-    return np.ceil(best * UNITS).astype(np.int32)
+    return best
 
 
 @kernel
 def _promising(
-    scores: Shorts, entering: Ids, slack: int, starts: Ints, ends: Ints
+    scores: Shorts, entering: Floats, slack: int, starts: Ints, ends: Ints
 ) -> tuple[Ints, Ints]:
     """The tokens that lie in a run of names which might gain more than −slack, and their bounds.
 
@@ -96,25 +86,26 @@ def _promising(
     behind[i] = max(begin[i] + max(behind[i − 1], 0), go_on[i] + behind[i − 1])
     ahead[i − 1] = max(0, max(begin[i], go_on[i]) + ahead[i])
     """
-    labels = np.uint64(len(entering) // 2)
-    behind, either = np.empty(len(scores), np.int32), np.empty(len(scores), np.int32)
+    labels, zero = scores.shape[1] // 2, np.float32(0)
+    behind, either = np.empty(len(scores), np.float32), np.empty(len(scores), np.float32)
     tokens, bounds = np.empty(len(scores), np.int64), np.empty(len(scores) + 1, np.int64)
     kept, stretches = 0, 0
     for sentence in range(len(starts)):
         start, end = starts[sentence], ends[sentence]
-        last = _NEVER
+        last = np.float32(-np.inf)
         for i in range(start, end):
-            begin, go_on = _NEVER, _NEVER
-            for y in range(np.uint64(1), labels + np.uint64(1)):
-                begin = max(begin, scores[i, y] + entering[y])
-                go_on = max(go_on, scores[i, y + labels] + entering[y + labels])
-            begin, go_on = begin - scores[i, OUTSIDE], go_on - scores[i, OUTSIDE]
-            last = min(max(begin + max(last, 0), go_on + last), -_NEVER // 2)
+            begins = goes_on = spread(-np.inf)
+            for at in range(0, entering.shape[1], FLOATS):
+                begins = larger(begins, load(scores, i, at) + load(entering, 0, at))
+                goes_on = larger(goes_on, load(scores, i, labels + at) + load(entering, 1, at))
+            outside = np.float32(scores[i, OUTSIDE])
+            begin, go_on = largest(begins) - outside, largest(goes_on) - outside
+            last = max(begin + max(last, zero), go_on + last)
             behind[i], either[i] = last, max(begin, go_on)
-        ahead = 0
+        ahead = zero
         for i in range(end - 1, start - 1, -1):
             behind[i] += ahead
-            ahead = min(max(0, either[i] + ahead), -_NEVER // 2)
+            ahead = max(zero, either[i] + ahead)
         inside = False
         for i in range(start, end):
             promising = behind[i] > -slack
@@ -123,12 +114,3 @@ def _promising(
             inside = promising
     bounds[stretches] = kept
     return tokens[:kept], bounds[: stretches + 1]
-
-
-@kernel
-def _in_nats(scores: Shorts, tokens: Ints) -> Floats:
-    chosen = np.empty((len(tokens), scores.shape[1]), np.float32)
-    for i, token in enumerate(tokens):
-        for y in range(scores.shape[1]):
-            chosen[i, y] = np.float32(scores[token, y] - scores[token, OUTSIDE]) / np.float32(UNITS)
-    return chosen

@@ -54,19 +54,23 @@ def match_dynamic_lexicon(corpus: Corpus, names: Names, scores: Shorts, changed:
         corpus.types, corpus.documents, len(corpus.vocabulary), starts, names.ends[voters]
     )
 
-    labels = scores.shape[1] // 2
-    votes = np.zeros((len(entries), labels))
-    np.add.at(votes, (entries, names.labels[voters]), names.scores[voters])
+    labels, size = scores.shape[1] // 2, entries.max() + 1
+    cells = entries * labels + names.labels[voters]
+    votes = np.bincount(cells, names.scores[voters], size * labels).reshape(size, labels)
     firsts, stops, entry = matches.T
     label = votes.argmax(axis=1)[entry]
-    others = np.maximum(np.bincount(entry)[entry] - 1, votes.sum(axis=1)[entry])
+    cast = np.bincount(entries, names.scores[voters])[entry]
+    others = np.maximum(np.bincount(entry)[entry] - 1, cast)
     bonus = _REPEAT_BONUS * votes[entry, label] / (others + _DOUBT)
 
     # A match is no news where it is that name already, or a part of a longer one.
-    token_labels, token_lengths = names.token_labels(len(corpus)), np.zeros(len(corpus), np.int64)
-    token_lengths[ranges(names.starts, names.ends)[0]] = np.repeat(lengths, lengths)
-    longer = np.maximum(token_lengths[firsts], token_lengths[stops - 1]) > stops - firsts
-    news = ~longer & ((token_labels[firsts] != label) | (token_labels[stops - 1] != label))
+    owner = names.token_names(len(corpus))
+    ends = owner[firsts], owner[stops - 1]
+    lengths, held = np.append(lengths, 0), np.append(names.labels, -1)
+    longer = np.maximum(lengths[ends[0]], lengths[ends[1]]) > stops - firsts
+    news = ~longer & ((held[ends[0]] != label) | (held[ends[1]] != label))
+    if not news.any():
+        return
     tokens, bounds = ranges(firsts[news], stops[news])
     tags = np.repeat(1 + labels + label[news], np.diff(bounds))
     tags[bounds[:-1]] -= labels
@@ -79,7 +83,8 @@ def coordinate(
 ) -> None:
     """Where two or more members of a list share a label, favour it for the others."""
     labels = names.token_labels(len(corpus))
-    _coordinate(separates[corpus.types] & (labels < 0), corpus.sentences, labels, scores, changed)
+    separators = separates.take(corpus.types) & (labels < 0)
+    _coordinate(separators, corpus.sentences, labels, scores, changed)
 
 
 @kernel
@@ -92,26 +97,30 @@ def _match(
     """
     entries = np.empty(len(starts), np.int64)
     matches = np.empty((len(types), 3), np.int64)
-    longest = np.zeros(vocabulary, np.int64)  # Of the entries that open with each type.
-    lexicon = {0: 0}
-    run, found = 0, 0
+    longest = np.zeros(vocabulary, np.uint8)  # Of the entries that open with each type.
+    slots = 2 ** int(np.log2(len(starts) + 1) + 2)  # A hash table, at most half full.
+    keys, numbers = np.zeros(slots, np.int64), np.full(slots, -1, np.int64)
+    run, size, found = 0, 0, 0
     for document in range(len(documents) - 1):
         first_run, token, end = run, documents[document], documents[document + 1]
         while run < len(starts) and starts[run] < end:
-            entries[run] = lexicon.setdefault(
-                _run_key(types, starts[run], ends[run], document), run
-            )
+            key = _run_key(types, starts[run], ends[run], document)
+            slot = _slot(keys, key)
+            if numbers[slot] < 0:
+                keys[slot], numbers[slot], size = key, size, size + 1
+            entries[run] = numbers[slot]
             longest[types[starts[run]]] = max(longest[types[starts[run]]], ends[run] - starts[run])
             run += 1
         while token < end:
-            stop = min(token + longest[types[token]], end)
-            while stop > token and _run_key(types, token, stop, document) not in lexicon:
-                stop -= 1
-            if stop > token:
-                matches[found, 0], matches[found, 1] = token, stop
-                matches[found, 2] = lexicon[_run_key(types, token, stop, document)]
-                found += 1
-            token = max(stop, token + 1)
+            stop = token + 1
+            for length in range(min(longest[types[token]], end - token), 0, -1):
+                entry = numbers[_slot(keys, _run_key(types, token, token + length, document))]
+                if entry >= 0:
+                    stop = token + length
+                    matches[found, 0], matches[found, 1], matches[found, 2] = token, stop, entry
+                    found += 1
+                    break
+            token = stop
         for own in range(first_run, run):
             longest[types[starts[own]]] = 0
     return entries, matches[:found]
@@ -119,11 +128,20 @@ def _match(
 
 @kernel
 def _run_key(types: Ids, start: int, end: int, document: int) -> int:
+    """Never zero, which marks a free slot."""
     key = document << 32
     for token in range(start, end):
         key = (key + types[token] + 1) * 0x2545F4914F6CDD1D
         key ^= key >> 31
-    return key
+    return key | 1 << 62
+
+
+@kernel
+def _slot(keys: Ints, key: int) -> int:
+    slot = key & (len(keys) - 1)
+    while keys[slot] and keys[slot] != key:
+        slot = (slot + 1) & (len(keys) - 1)
+    return slot
 
 
 @kernel

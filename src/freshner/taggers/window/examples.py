@@ -14,11 +14,11 @@ from freshner.taggers.window import chain
 from freshner.taggers.window.features import (
     ALWAYS,
     LENGTH,
-    NGRAMS,
     SURFACE,
+    WORDS,
     TypeFeatures,
+    families,
     feature_keys,
-    feature_set,
 )
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.window import WIDTH
@@ -53,9 +53,15 @@ class Examples:
         )
 
     @cached_property
+    def seen(self) -> Floats:
+        """How many tokens have each feature."""
+        counts = np.append(self.corpus.type_counts(), 0).repeat(np.diff(self.types.bounds))
+        return np.bincount(self.types.features, counts).astype(np.float32)
+
+    @cached_property
     def lexical(self) -> Mask:
         """The features that tell which word this is. The weak classifier is blind to them."""
-        return np.equal(feature_set(self.keys), NGRAMS)
+        return families(self.keys) >= WORDS
 
 
 def _in_pieces(corpus: Corpus, tags: Ids) -> Corpus:
@@ -76,8 +82,10 @@ def _useful_features(text: LabelledCorpus, settings: WindowSettings) -> Keys:
     distinct, ids = np.unique(keys, return_inverse=True)
     seen = np.bincount(ids, np.repeat(np.append(weight, len(corpus)), np.diff(bounds)))
 
-    on = {ALWAYS: True, SURFACE: settings.surface, LENGTH: settings.length, NGRAMS: settings.ngrams}
-    seen[~np.array([on[family] for family in sorted(on)])[feature_set(distinct)]] = 0
+    family = families(distinct)
+    on = (family == ALWAYS) | (family == SURFACE) & settings.surface
+    on |= (family == LENGTH) & settings.length | (family >= WORDS) & settings.ngrams
+    seen[~on] = 0
     order = np.argsort(-seen, kind="stable")[
         : _MOST_WEIGHTS // (WIDTH * (2 * len(text.labels) + 1))
     ]

@@ -10,13 +10,14 @@ import numpy as np
 
 from freshner.compiled import Bytes, Codes, Floats, Ids, Ints, Keys, Mask, kernel
 from freshner.corpus.characters import CASELESS, COMBINING, DIGIT, HYPHEN
-from freshner.corpus.corpus import bounds_of, ranges
+from freshner.corpus.corpus import ranges
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.lexicon import Lexicon
 
-# A key's two lowest bits name its feature set. ALWAYS holds the bias and the sentence's edge.
-ALWAYS, SURFACE, LENGTH, NGRAMS = range(4)
+# A key's three lowest bits name its family. ALWAYS holds the bias and the sentence's edge. The last
+# three are f3: whole words and stems, n-grams at a word's ends, and n-grams within it.
+ALWAYS, SURFACE, LENGTH, WORDS, AFFIXES, NGRAMS = FAMILIES = range(6)
 (
     _BIAS, _EDGE, _SHAPE, _KINDS, _NUMBER, _LENGTH,
     _WORD, _STEM, _LAST_PART, _PREFIX, _SUFFIX, _ANYWHERE, _ENDING, _AT,
@@ -42,7 +43,6 @@ class TypeFeatures:
     def of(cls, vocabulary: Vocabulary, known: KeyIndex, lexicon: Lexicon) -> "TypeFeatures":
         keys, bounds = feature_keys(vocabulary)
         features, entries = known.find(keys), lexicon.describe(vocabulary, keys, bounds[:-1])
-        entries = np.vstack((entries, np.zeros((1, entries.shape[1]), np.float32)))
         return cls(bounds, features, entries).keeping(features != ABSENT)
 
     def take(self, rows: Ints) -> "TypeFeatures":
@@ -50,17 +50,28 @@ class TypeFeatures:
         return TypeFeatures(bounds, self.features[places], self.entries[rows])
 
     def keeping(self, kept: Mask) -> "TypeFeatures":
-        return TypeFeatures(bounds_of(kept)[self.bounds], self.features[kept], self.entries)
+        return TypeFeatures(*_kept(self.bounds, self.features, kept), self.entries)
 
 
-def feature_set(keys: Keys) -> Bytes:
-    return (keys & np.uint64(3)).astype(np.uint8)
+def families(keys: Keys) -> Bytes:
+    return (keys & np.uint64(7)).astype(np.uint8)
 
 
 def feature_keys(vocabulary: Vocabulary) -> tuple[Keys, Ints]:
     """Every type's f1 to f3, then the edge's one feature, and the bounds between them."""
     lower = vocabulary.lower_case.codes
     return _extract(vocabulary.codes, lower, vocabulary.kinds, vocabulary.starts, vocabulary.ends)
+
+
+@kernel
+def _kept(bounds: Ints, features: Ids, kept: Mask) -> tuple[Ints, Ids]:
+    new_bounds, chosen, count = np.zeros_like(bounds), np.empty_like(features), 0
+    for word in range(len(bounds) - 1):
+        for at in range(np.uint64(bounds[word]), np.uint64(bounds[word + 1])):
+            chosen[np.uint64(count)] = features[at]
+            count += kept[at]
+        new_bounds[word + 1] = count
+    return new_bounds, chosen[:count]
 
 
 @kernel
@@ -78,32 +89,32 @@ def _extract(
         keys[n + 1] = _key(SURFACE, _SHAPE, shape)
         keys[n + 2] = _key(SURFACE, _KINDS, present << 8 | kinds[start])
         keys[n + 3] = _key(LENGTH, _LENGTH, min(length, _LONGEST))
-        keys[n + 4] = _gram(_WORD, codes, start, end)
+        keys[n + 4] = _gram(WORDS, _WORD, codes, start, end)
         n += 5
         if present == 1 << DIGIT:  # "A 4-digit number"
             keys[n] = _key(SURFACE, _NUMBER, min(length, _LONGEST))
             n += 1
         # "Berlin", "Berlins", "Berliner" and "Berlin-Besuch" all have the stem "berlin".
         for cut in range(min(max(length - _SHORTEST_STEM, 0), 2) + 1):
-            keys[n] = _gram(_STEM, lower, start, end - cut)
+            keys[n] = _gram(WORDS, _STEM, lower, start, end - cut)
             n += 1
         if last_part > start:
-            keys[n] = _gram(_STEM, lower, start, last_part - 1)
-            keys[n + 1] = _gram(_LAST_PART, lower, last_part, end)
+            keys[n] = _gram(WORDS, _STEM, lower, start, last_part - 1)
+            keys[n + 1] = _gram(WORDS, _LAST_PART, lower, last_part, end)
             n += 2
         for size in range(1, min(length, _LONGEST_AFFIX) + 1):
-            keys[n] = _gram(_SUFFIX, lower, end - size, end)
-            keys[n + 1] = _gram(_PREFIX, lower, start, start + size)
+            keys[n] = _gram(AFFIXES, _SUFFIX, lower, end - size, end)
+            keys[n + 1] = _gram(AFFIXES, _PREFIX, lower, start, start + size)
             n += 2
             if size <= _LONGEST_ENDING:  # An ending means one thing on a capitalised word.
-                keys[n] = _gram(_ENDING + kinds[start], lower, end - size, end)
+                keys[n] = _gram(AFFIXES, _ENDING + kinds[start], lower, end - size, end)
                 n += 1
         for at in range(min(length, _LONGEST) - 2):
             if at:  # The first trigram is a prefix.
-                keys[n] = _gram(_AT + at, lower, start + at, start + at + 3)
+                keys[n] = _gram(NGRAMS, _AT + at, lower, start + at, start + at + 3)
                 n += 1
             if start + at + 4 <= end:
-                keys[n] = _gram(_ANYWHERE, lower, start + at, start + at + 4)
+                keys[n] = _gram(NGRAMS, _ANYWHERE, lower, start + at, start + at + 4)
                 n += 1
         bounds[word + 1] = n
     keys[n] = _key(ALWAYS, _EDGE, 0)
@@ -127,15 +138,15 @@ def _surface(kinds: Bytes, start: int, end: int) -> tuple[int, int, int]:
 
 
 @kernel
-def _gram(template: int, codes: Codes, start: int, end: int) -> np.uint64:
+def _gram(family: int, template: int, codes: Codes, start: int, end: int) -> np.uint64:
     value = np.uint64(0xCBF29CE484222325)
-    for code in codes[start:end]:
-        value = (value ^ np.uint64(code)) * np.uint64(0x100000001B3)
-    return _key(NGRAMS, template, value)
+    for at in range(np.uint64(start), np.uint64(end)):
+        value = (value ^ np.uint64(codes[at])) * np.uint64(0x100000001B3)
+    return _key(family, template, value)
 
 
 @kernel
 def _key(family: int, template: int, value: int | np.uint64) -> np.uint64:
     key = np.uint64(value) * np.uint64(0x9E3779B97F4A7C15)
     key = (key ^ (key >> np.uint64(29)) ^ np.uint64(template)) * np.uint64(0xBF58476D1CE4E5B9)
-    return (key ^ (key >> np.uint64(32))) << np.uint64(2) | np.uint64(family)
+    return (key ^ (key >> np.uint64(32))) << np.uint64(3) | np.uint64(family)

@@ -22,7 +22,7 @@ class WindowSettings(Struct, frozen=True):
     ] = True
     bootstrap: Annotated[bool, Meta(description="The full tagger rebuilds the lexicon")] = True
     case_counts: Annotated[
-        bool, Meta(description="How often each word of --text is seen, and seen in lower case")
+        bool, Meta(description="How often each word is seen, and seen in lower case")
     ] = True
     vectors: Annotated[bool, Meta(description="Word vectors counted from --text")] = True
     dimensions: Annotated[int, Meta(ge=1, le=1000, description="The size of a word vector")] = 128
@@ -42,12 +42,12 @@ class WindowSettings(Struct, frozen=True):
 
     second_hand: Annotated[
         float, Meta(gt=0, le=1, description="The weight of a record with `tagged_by`, beside gold")
-    ] = 0.25
-    epochs: Annotated[int, Meta(ge=1, description="crf: passes over the labelled text")] = 6
+    ] = 0.5
+    epochs: Annotated[int, Meta(ge=1, description="crf: passes over the labelled text")] = 8
     hidden: Annotated[
         int, Meta(ge=0, le=1000, description="crf: the hidden units that read a word's entry")
     ] = 64
     dropout: Annotated[
         float, Meta(ge=0, lt=1, description="crf: the share of f3 hidden at each step")
-    ] = 0.2
+    ] = 0.3
     cost: Annotated[float, Meta(gt=0, description="svm: C, the cost of an error")] = 0.03

@@ -1,7 +1,5 @@
 """A window tagger to plain data and back."""
 
-from typing import Annotated
-
 import msgspec
 import numpy as np
 from scipy import sparse
@@ -29,18 +27,18 @@ class _Record(msgspec.Struct):
     separators: tuple[str, ...]
     calibration: Calibration
     decision_columns: int
-    parts: Annotated[int, msgspec.Meta(ge=0)]
 
 
 def store(tagger: WindowTagger) -> Stored:
     weights, lexicon = tagger.weights, tagger.lexicon
     record = _Record(
         tagger.method, tagger.labels, tagger.settings, tagger.tokenizer,
-        tagger.separators, tagger.calibration, lexicon.decisions.shape[1], lexicon.parts,
+        tagger.separators, tagger.calibration, lexicon.decisions.shape[1],
     )  # fmt: skip
     arrays = {
         "weights.keys": weights.keys,
-        "weights.features": weights.features,
+        "weights.wide": weights.wide,
+        "weights.narrow": weights.narrow,
         "weights.hidden": weights.hidden,
         "weights.entries": weights.entries,
         "weights.transitions": weights.transitions,
@@ -48,6 +46,7 @@ def store(tagger: WindowTagger) -> Stored:
         "lexicon.counts": lexicon.counts,
         "lexicon.vectors": lexicon.vectors,
         "lexicon.guesses": lexicon.guesses.table,
+        "lexicon.parts": lexicon.parts,
         "lexicon.pretrained.keys": lexicon.pretrained.keys,
         "lexicon.pretrained.vectors": lexicon.pretrained.vectors,
         "lexicon.decisions.bounds": lexicon.decisions.indptr.astype(np.int32),
@@ -81,14 +80,16 @@ def restore(stored: Stored) -> WindowTagger:
         array("lexicon.vectors", np.int8, None, None),
         Pretrained(given, array("lexicon.pretrained.vectors", np.int8, len(given), None)),
         Guesses(array("lexicon.guesses", np.int8, None, None)),
-        record.parts,
+        array("lexicon.parts", np.int8, None, None),
     )
     keys, tags = array("weights.keys", np.uint64, None), 2 * len(record.labels) + 1
     columns = TypeFeatures.of(Vocabulary.of([]), KeyIndex(0), lexicon).entries.shape[1]
     hidden = array("weights.hidden", np.float32, columns, None)
+    wide = array("weights.wide", np.int16, None, WIDTH * tags)
     weights = Weights(
         keys,
-        array("weights.features", np.int16, len(keys), WIDTH * tags),
+        wide,
+        array("weights.narrow", np.int16, len(keys) - len(wide), tags),
         hidden,
         array("weights.entries", np.float32, columns + hidden.shape[1], WIDTH * tags),
         array("weights.transitions", np.float32, tags, tags),

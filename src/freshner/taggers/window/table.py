@@ -39,7 +39,7 @@ class TypeTable:
         """Rows that no thread will change, and the place of each type among them."""
         with self._lock:
             places = self._page.words.find(vocabulary.keys)
-            if not self._page.reserve(int(np.sum(places == ABSENT))):
+            if not self._page.reserve(int(np.count_nonzero(places == ABSENT))):
                 self._page = _Page(max(self._capacity, len(places)), self._edge)
                 self._page.reserve(len(places))
                 places[:] = ABSENT

@@ -22,7 +22,7 @@ from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.renewal import Inherited
 from freshner.lexicon.vectors import learn_vectors, quantised, well_attested
-from freshner.lexicon.words import count_words
+from freshner.lexicon.words import WordCounts, count_words
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.protocol import Past
 from freshner.taggers.window.crf import fit_crf
@@ -61,7 +61,7 @@ class WindowTrainer:
         self._inherited, self._pretrained = None, pretrained
         if past and (lexicon := getattr(past.tagger, "lexicon", None)):
             self._pretrained = lexicon.pretrained
-            if len(lexicon.keys):
+            if len(past.words.counts):
                 self._inherited = Inherited(past.words, lexicon, past.tagger.labels)
                 self.words = self._inherited.with_words(self._own_words)
 
@@ -103,8 +103,7 @@ class WindowTrainer:
         lexicon = Lexicon.of(words.vocabulary.keys, self._pretrained)
         if not len(lexicon.keys):
             return lexicon
-        if settings.case_counts:
-            lexicon = replace(lexicon, counts=words.counts[:, None].astype(np.float32))
+        lexicon = self._with_counts(lexicon, words)
         if settings.vectors:
             vectors = learn_vectors(self.archive, self._own_words, settings.dimensions, self._seed)
             if self._inherited:
@@ -114,7 +113,9 @@ class WindowTrainer:
 
     def _lexicon(self, labelled: LabelledCorpus) -> Lexicon:
         settings, lexicon = self._settings, self.counted
-        if settings.lexicon and len(lexicon.keys):
+        if not len(lexicon.keys):
+            return self._with_counts(lexicon, WordCounts.of(labelled.corpus))
+        if settings.lexicon:
             first = structs.replace(settings, blind=settings.blind_first)
             weak = self._fit(labelled, lexicon, first, "Training the weak classifier")
             lexicon = self._judged(weak, labelled, "Building the lexicon")
@@ -123,6 +124,13 @@ class WindowTrainer:
                 full = self._fit(labelled, lexicon, settings, "Training with the lexicon")
                 lexicon = self._judged(full, labelled, "Bootstrapping the lexicon")
         return self._extended(lexicon)
+
+    def _with_counts(self, lexicon: Lexicon, words: WordCounts) -> Lexicon:
+        """These need no labels, so the labelled text can stand in where there is no other."""
+        if not self._settings.case_counts:
+            return lexicon
+        counts = words.counts[:, None].astype(np.float32)
+        return replace(Lexicon.of(words.vocabulary.keys, lexicon.pretrained), counts=counts)
 
     def _extended(self, lexicon: Lexicon) -> Lexicon:
         """To rare and unknown words, by what it says of those that are spelled like them."""
@@ -138,7 +146,10 @@ class WindowTrainer:
             with progress.step("Learning from spellings"):
                 guesses = learn_guesses(examples, words, columns, self._seed)
             lexicon = replace(lexicon, guesses=guesses)
-        return replace(lexicon, parts=min(words, _MOST_PARTS) * settings.parts)
+        if settings.parts:
+            common = np.arange(min(words, _MOST_PARTS), dtype=np.int32)
+            lexicon = replace(lexicon, parts=quantised(lexicon.gist(common)))
+        return lexicon
 
     def _judged(self, judge: WindowTagger, labelled: LabelledCorpus, title: str) -> Lexicon:
         """The judge's lexicon, with the judge's own decisions in place of an earlier round's."""

@@ -15,6 +15,7 @@ import numpy as np
 
 from freshner.compiled import Floats, Ids, Ints, Keys, Shorts, kernel
 from freshner.lanes import LANES, padded, prefetch, sum_lanes, sum_rows
+from freshner.lexicon.lexicon import ENTRY_UNITS
 from freshner.taggers.window.features import TypeFeatures
 
 BEFORE, AFTER = 3, 2
@@ -23,7 +24,7 @@ OWN = AFTER  # The part of a row that speaks for the word itself.
 
 UNITS = 128  # To a nat, in rows and scores.
 _FEATURE_UNITS = 512  # Finer, since a row sums some fifty weights.
-_ENTRY_UNITS, _ENTRY_WEIGHT_UNITS = 128, 2048
+_ENTRY_WEIGHT_UNITS = 2048
 _LARGEST_PART = 32 * UNITS  # So six parts and the discourse level's bonuses fit in 16 bits.
 _AHEAD = 14  # Tokens. Rows are asked for so early, since those of rare words are not in the cache.
 
@@ -32,8 +33,9 @@ _AHEAD = 14  # Tokens. Rows are asked for so early, since those of rare words ar
 class Weights:
     """row = Σ features + [entry, max(0, entry @ hidden)] @ entries"""
 
-    keys: Keys  # (features,)
-    features: Shorts  # (features, WIDTH × tags)
+    keys: Keys  # Of the wide features, then of the narrow ones.
+    wide: Shorts  # (features, WIDTH × tags)
+    narrow: Shorts  # (features, tags) These speak only for the word itself.
     hidden: Floats  # (the lexicon's columns, units)
     entries: Floats  # (the lexicon's columns + units, WIDTH × tags)
     transitions: Floats  # (tags, tags), from and to.
@@ -44,8 +46,12 @@ class Weights:
     ) -> "Weights":
         """From what a learner found, in nats."""
         whole = np.rint(features * _FEATURE_UNITS).clip(-(2**15), 2**15 - 1).astype(np.int16)
-        hidden, entries = (_rounded(own, _ENTRY_WEIGHT_UNITS) for own in (hidden, entries))
-        return cls(keys, whole, hidden, entries, transitions)
+        own = whole[:, own_part(len(transitions))]
+        wide = np.count_nonzero(whole, axis=1) > np.count_nonzero(own, axis=1)
+        narrow = ~wide & own.any(axis=1)
+        keys = np.concatenate((keys[wide], keys[narrow]))
+        hidden, entries = (_rounded(part, _ENTRY_WEIGHT_UNITS) for part in (hidden, entries))
+        return cls(keys, whole[wide], own[narrow], hidden, entries, transitions)
 
     def rows(self, types: TypeFeatures) -> Shorts:
         """(types + 1, WIDTH × tags). A row does not depend on which others are asked for.
@@ -53,16 +59,19 @@ class Weights:
         BLAS orders a sum by the company that it is in. But these factors are rounded so that
         every sum under 64 is exact in single precision, and then the order makes no difference.
         """
-        entries = _rounded(types.entries, _ENTRY_UNITS)
-        units = _rounded(np.maximum(entries @ self.hidden, 0), _ENTRY_UNITS)
-        rows = entries @ self.entries[: len(self.hidden)]
-        rows += units @ self.entries[len(self.hidden) :]
-        features = types.features.astype(np.int64)
-        return _in_units(sum_rows(self._padded, rows.shape[1], features, types.bounds), rows)
+        units = _rounded(np.maximum(types.entries @ self.hidden, 0), ENTRY_UNITS)
+        of_entries = types.entries @ self.entries[: len(self.hidden)]
+        of_entries += units @ self.entries[len(self.hidden) :]
+        is_wide = types.features < len(self.wide)
+        wide, narrow = types.keeping(is_wide), types.keeping(~is_wide)
+        sums = sum_rows(self._padded[0], wide.features, wide.bounds)
+        own = sum_rows(self._padded[1], narrow.features - len(self.wide), narrow.bounds)
+        sums[:, own_part(len(self.transitions))] += own
+        return _in_units(sums, of_entries)
 
     @cached_property
-    def _padded(self) -> Shorts:
-        return padded(self.features)
+    def _padded(self) -> tuple[Shorts, Shorts]:
+        return padded(self.wide), padded(self.narrow)
 
 
 @kernel
@@ -100,18 +109,20 @@ def _in_units(of_features: Shorts, of_entries: Floats) -> Shorts:
 @kernel
 def whole_scores(table: Shorts, tags: int, words: Ids, edge: int, sentences: Ints) -> Shorts:
     """`window_scores` for tagging, from rows that are `padded`."""
-    width, parts = WIDTH * tags, np.empty(WIDTH, np.int64)
+    width, parts = WIDTH * tags, np.empty(len(words) + WIDTH, np.int64)
     scores = np.empty(len(words) * tags + LANES, np.int16)
     for sentence in range(len(sentences) - 1):
         start, end = sentences[sentence], sentences[sentence + 1]
+        # A word's part for a token begins at its number in `parts`, plus token × tags.
+        for word in range(start - BEFORE, end + AFTER):
+            row = words[word] if start <= word < end else edge
+            parts[word - start + BEFORE] = row * width + (AFTER - word) * tags
         for token in range(start, end):
+            later, first = words[min(token + _AHEAD, len(words) - 1)] * width, token - start
             for lane in range(0, width + LANES, LANES):
-                prefetch(table, words[min(token + _AHEAD, len(words) - 1)] * width + lane)
-            for part in range(WIDTH):
-                word = token + AFTER - part
-                parts[part] = (words[word] if start <= word < end else edge) * width + part * tags
-            for lane in range(0, tags, LANES):
-                sum_lanes(scores, token * tags + lane, table, lane, parts, 0, WIDTH)
+                prefetch(table, later + lane)
+            for at in range(token * tags, (token + 1) * tags, LANES):
+                sum_lanes(scores, at, table, at, parts, first, first + WIDTH)
     return scores[: len(words) * tags].reshape(len(words), tags)
 
 
