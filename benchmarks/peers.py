@@ -1,13 +1,15 @@
 """freshner beside its peers on GermEval 2014: F1, training time, speed, memory and size.
 
 Every system runs as a whole process on one thread, from raw JSONL to JSONL. A slow one gets an
-evenly spread share of the text. Models and their training costs are kept in the output folder, and
-a second run measures only the tagging: delete a model to train it again.
+evenly spread share of the text. They take turns, in several rounds, and the median is reported.
+Models and their training costs are kept in the output folder, and a second run measures only the
+tagging: delete a model to train it again.
 """
 
 import argparse
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
@@ -43,8 +45,8 @@ def entries(data: Path) -> dict[str, Entry]:
         "plain": Entry(Freshner("freshner without --text"), 1),
         "crfsuite": Entry(Peer("python-crfsuite", "peer_crfsuite.py"), 10),
         "lean": Entry(Peer("python-crfsuite, lean", "peer_crfsuite.py", ("lean",)), 10),
-        "spacy": Entry(Peer("spaCy", "peer_spacy.py"), 30),
-        "bert": Entry(Peer("bert-base-NER", "peer_bert.py"), 600, trained=False),
+        "spacy": Entry(Peer("spaCy", "peer_spacy.py"), 60),
+        "bert": Entry(Peer("bert-base-NER", "peer_bert.py"), 1500, trained=False),
         "floor": Entry(Peer("JSON in and out, no tagging", "peer_floor.py"), 1, trained=False),
     }
 
@@ -64,6 +66,10 @@ def measure(key: str, entry: Entry, data: Path, work: Path) -> Row:
     return Row(system.name, tokens / tagging.seconds, tagging, *accuracy)
 
 
+def median(rounds: Sequence[Row]) -> Row:
+    return sorted(rounds, key=lambda row: row.tokens_per_second)[len(rounds) // 2]
+
+
 def gold(data: Path, part: str, work: Path) -> Path:
     if not (path := work / f"{part}.jsonl").exists():
         freshner.convert(data / "germeval2014" / f"{part}.conll", path)
@@ -79,14 +85,14 @@ def share_of_text(data: Path, every: int, work: Path) -> tuple[Path, int]:
 
 def table(rows: list[Row]) -> str:
     lines = [
-        "| System | F1 | Training, s | Tokens a second | freshner is | Memory, MB | Model, MB |",
+        "| System | F1 | Training, CPU s | Tokens a second | freshner is | Memory, MB | Model, MB |",
         "|---|--:|--:|--:|--:|--:|--:|",
     ]
     for row in rows:
         cells = (
             row.system,
             "" if row.f1 is None else f"{100 * row.f1:.1f}",
-            "" if row.training is None else f"{row.training.seconds:,.0f}",
+            "" if row.training is None else f"{row.training.cpu_seconds:,.0f}",
             f"{row.tokens_per_second:,.0f}",
             f"{rows[0].tokens_per_second / row.tokens_per_second:,.1f}×",
             f"{row.tagging.megabytes:,.0f}",
@@ -115,13 +121,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="holds germeval2014/ and german-text/")
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--skip", nargs="*", default=[], choices=list(entries(Path()))[1:])
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
-    rows = [
-        measure(key, entry, options.data, options.output)
-        for key, entry in entries(options.data).items()
-        if key not in options.skip
+    chosen = {key: own for key, own in entries(options.data).items() if key not in options.skip}
+    rounds = [
+        [measure(key, entry, options.data, options.output) for key, entry in chosen.items()]
+        for _ in range(options.rounds)
     ]
+    rows = [median(own) for own in zip(*rounds, strict=True)]
     (options.output / "peers.json").write_text(json.dumps([asdict(row) for row in rows], indent=2))
     draw(rows, options.output / "peers.png")
     print(table(rows))

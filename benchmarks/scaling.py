@@ -32,7 +32,6 @@ class Row:
     words: int
     way: str
     cost: Cost
-    cpu_seconds: float
     digest: bytes  # Of all that it printed and wrote.
 
 
@@ -64,20 +63,15 @@ def unpack(packed: Path, whole: Path, tenth: Path) -> tuple[int, int]:
     return words[whole], words[tenth]
 
 
-def cpu_of_children() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def measure(arguments: Arguments) -> tuple[Cost, float, bytes]:
-    digest, before = hashlib.sha256(), cpu_of_children()
+def measure(arguments: Arguments) -> tuple[Cost, bytes]:
+    digest = hashlib.sha256()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         with Path("printed").open("wb") as printed:
             cost = run("-m", "freshner", "-q", *arguments, stdout=printed)
         for file in sorted(filter(Path.is_file, Path().rglob("[!.]*"))):
             with file.open("rb") as content:
                 digest.update(hashlib.file_digest(content, "sha256").digest())
-    return cost, cpu_of_children() - before, digest.digest()
+    return cost, digest.digest()
 
 
 def rows_for(data: Path, model: Path | None, work: Path, cluster: str) -> list[Row]:
@@ -129,7 +123,7 @@ def table(rows: list[Row]) -> str:
             row.way,
             f"{row.cost.seconds:.1f}",
             "" if row is first else f"{first.cost.seconds / row.cost.seconds:.2f}×",
-            f"{row.cpu_seconds:.1f}",
+            f"{row.cost.cpu_seconds:.1f}",
             f"{row.cost.megabytes:,.0f}",
             "" if row is first else "same" if row.digest == first.digest else "DIFFERENT",
         )
