@@ -85,7 +85,7 @@ def share_of_text(data: Path, every: int, work: Path) -> tuple[Path, int]:
 
 def table(rows: list[Row]) -> str:
     lines = [
-        "| System | F1 | Training, CPU s | Tokens a second | freshner is | Memory, MB | Model, MB |",
+        "| System | F1 | Training, CPU s | Tokens a second | Ratio | Memory, MB | Model, MB |",
         "|---|--:|--:|--:|--:|--:|--:|",
     ]
     for row in rows:

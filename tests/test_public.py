@@ -280,6 +280,11 @@ def test_the_reading_options_of_python():
     assert {field.name for field in fields(ReadOptions)} == words(READ_OPTIONS)
 
 
+def test_the_members_of_a_date():
+    date = freshner.Document("", date="1994-05").date
+    assert (str(date), date.first.day, date.last.day) == ("1994-05", 1, 31)
+
+
 def test_the_kinds_of_error():
     assert {name: getattr(freshner, name).__bases__ for name in ERRORS} == ERRORS
 

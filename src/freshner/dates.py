@@ -130,3 +130,11 @@ def periods_of(dates: Sequence[Date], by: str, origin: int | None = None) -> lis
         Period(first + length / 2, f"{first}-{first + length - 1}" if length > 1 else str(first))
         for first in firsts
     ]
+
+
+def years_in(by: str) -> float:
+    """The length of a period that `periods_of` takes."""
+    day = 1 / _DAYS_PER_YEAR
+    lengths = {"day": day, "week": 7 * day, "decade": 10}
+    lengths |= {unit: months / 12 for unit, months in _MONTHS.items()}
+    return lengths.get(by) or int(by.removesuffix("y"))

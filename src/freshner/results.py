@@ -20,6 +20,11 @@ class Result:
         return record
 
 
+def json_of(result: object) -> bytes:
+    """Indented, as `--json` prints it and `report.json` holds it."""
+    return msgspec.json.format(msgspec.json.encode(result)) + b"\n"
+
+
 def frame(rows: Sequence[Mapping[str, Any]]) -> "pandas.DataFrame":
     try:
         import pandas

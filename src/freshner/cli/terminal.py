@@ -39,9 +39,9 @@ def complain(message: str) -> None:
 
 
 def print_json(result: "Result") -> None:
-    import msgspec
+    from freshner.results import json_of
 
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(result)) + b"\n")
+    sys.stdout.buffer.write(json_of(result))
     sys.stdout.buffer.flush()
 
 

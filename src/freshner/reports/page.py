@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import msgspec
 from markupsafe import escape
 
 from freshner.formats import replacing
-from freshner.results import Result
+from freshner.results import Result, json_of
 from freshner.version import __version__
 
 _TEMPLATES = jinja2.Environment(
@@ -37,7 +36,7 @@ def write_report(
 ) -> Path:
     """Returns the page's path. A file given as None is removed: an earlier run may have left it."""
     contents = {name: content for name, content in files.items() if content is not None}
-    contents["report.json"] = msgspec.json.format(msgspec.json.encode(result)) + b"\n"
+    contents["report.json"] = json_of(result)
     contents["report.html"] = page.encode()
     with ExitStack() as drafts:  # None takes its place before all are written.
         for name, content in contents.items():

@@ -45,7 +45,7 @@ class Ruler:
 
 
 @dataclass(frozen=True, eq=False)
-class Mentions:
+class Side:
     offsets: Ints  # (names, 2), on the ruler and in order.
     labels: Ids  # (names,) The first reading.
     readings: Mask  # (names, labels) More than one only for a vague label.
@@ -115,7 +115,7 @@ class Comparison:
         scored: Mask = (starts < ends) & (before[starts] == before[ends])
         return scored
 
-    def _mentions(self, ruler: Ruler, vague: bool) -> Mentions:
+    def _mentions(self, ruler: Ruler, vague: bool) -> Side:
         spans = [document.spans or () for document in ruler.documents]
         offsets = ruler.measure([[(span.start, span.end) for span in own] for own in spans])
         written: dict[str, int] = {}
@@ -127,7 +127,7 @@ class Comparison:
         names = np.unique(np.column_stack((offsets, np.array(ids, np.int64)))[kept], axis=0)
         own = readings[names[:, 2]]
         first = (own.cumsum(axis=1) == 0).sum(axis=1, dtype=np.int32)
-        return Mentions(names[:, :2], first, own)
+        return Side(names[:, :2], first, own)
 
 
 def _in_order_of(gold: Sequence[Document], predicted: Sequence[Document]) -> Sequence[Document]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from freshner.compiled import Doubles, Ids, Ints
 from freshner.corpus.corpus import ranges
-from freshner.scoring.comparison import Comparison, Mentions
+from freshner.scoring.comparison import Comparison, Side
 
 _PARTIAL = 0.5  # HAREM's most for a name whose boundaries are wrong.
 
@@ -47,7 +47,7 @@ def token(comparison: Comparison) -> Marking:
     tokens = comparison.tokens[comparison.scored(comparison.tokens)]
     starts = tokens[:, 0]
 
-    def token_labels(names: Mentions) -> Ids:
+    def token_labels(names: Side) -> Ids:
         firsts, stops = _touched(tokens, names.offsets).T
         labels = np.full(len(starts), -1, np.int32)
         labels[ranges(firsts, stops)[0]] = np.repeat(names.labels, stops - firsts)
@@ -75,7 +75,7 @@ def harem(comparison: Comparison) -> Marking:
     labels[names] = said[agreeing[best]]
     right = pairs.agree & (said == labels[pairs.gold])
 
-    def points(side: Mentions, labels: Ids, chosen: Ints | slice) -> Points:
+    def points(side: Side, labels: Ids, chosen: Ints | slice) -> Points:
         return Points(side.offsets[chosen, 0], labels[chosen])
 
     every = points(gold, labels, slice(None)), points(predicted, predicted.labels, slice(None))

@@ -29,7 +29,7 @@ _LISTED = 50
 
 
 @dataclass(frozen=True)
-class Word:
+class Difference:
     word: str
     a: int  # Its count on each side.
     b: int
@@ -45,7 +45,7 @@ class Homogeneity:
 
 
 @dataclass(frozen=True)
-class NameCounts:
+class Totals:
     a: int
     b: int
 
@@ -57,9 +57,9 @@ class Contrast(Result):
     on: str  # What CBDF counted, and so what `sample_words` and `words` hold: words or names.
     sample_words: int  # Drawn from each corpus.
     splits: int
-    words: tuple[Word, ...]  # Counted in the samples. The largest share of χ² is first.
-    names: tuple[Word, ...]  # Counted in the whole corpora, like all that follows.
-    name_counts: NameCounts
+    words: tuple[Difference, ...]  # Counted in the samples. The largest share of χ² is first.
+    names: tuple[Difference, ...]  # Counted in the whole corpora, like all that follows.
+    name_counts: Totals
     type_overlap: float | None  # None unless both sides have names.
     token_overlap: float | None
 
@@ -130,7 +130,7 @@ def compare(
         splits=len(halves),
         words=_leading(words.words(), in_a.sum(axis=0), in_b.sum(axis=0)),
         names=_leading_names(*names),
-        name_counts=NameCounts(*(side.mentions for side in sides)),
+        name_counts=Totals(*(side.mentions for side in sides)),
         type_overlap=overlap.types,
         token_overlap=overlap.tokens,
     )
@@ -161,17 +161,17 @@ def _read(
         )
 
 
-def _leading(words: Sequence[str], a: Ints, b: Ints) -> tuple[Word, ...]:
+def _leading(words: Sequence[str], a: Ints, b: Ints) -> tuple[Difference, ...]:
     columns, terms = chi_squared_terms(a, b)
     order = np.argsort(-terms, kind="stable")[:_LISTED]
     return tuple(
-        Word(words[column], int(a[column]), int(b[column]), float(term / terms.sum()))
+        Difference(words[column], int(a[column]), int(b[column]), float(term / terms.sum()))
         for column, term in zip(columns[order], terms[order], strict=True)
         if term > 1e-9  # Less is rounding.
     )
 
 
-def _leading_names(a: Counter[str], b: Counter[str]) -> tuple[Word, ...]:
+def _leading_names(a: Counter[str], b: Counter[str]) -> tuple[Difference, ...]:
     if not a or not b:
         return ()
     names = sorted(a.keys() | b.keys())

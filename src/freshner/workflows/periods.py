@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from freshner.dates import Date, Period, periods_of
+from freshner.dates import Date, Period, periods_of, years_in
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.workflows.splits import shuffled
@@ -12,15 +12,6 @@ from freshner.workflows.splits import shuffled
 Periods = Mapping[Period, Sequence[Document]]
 
 _FIELD = "field:"
-_PER_YEAR = {
-    "day": 365,
-    "week": 52,
-    "month": 12,
-    "quarter": 4,
-    "semester": 2,
-    "year": 1,
-    "decade": 0.1,
-}
 
 
 def by_period(
@@ -49,7 +40,7 @@ def holes(periods: Sequence[Period], by: str) -> list[tuple[Period, Period]]:
     """The neighbours between which the calendar has other periods."""
     if by.startswith(_FIELD):
         return []
-    length = 1 / _PER_YEAR[by] if by in _PER_YEAR else int(by.removesuffix("y"))
+    length = years_in(by)
     return [(a, b) for a, b in pairwise(periods) if round((b.time - a.time) / length) > 1]
 
 

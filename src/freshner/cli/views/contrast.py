@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from freshner.cli.terminal import out, plain
 from freshner.cli.views import figures_table
-from freshner.workflows.compare import Contrast, Word
+from freshner.workflows.compare import Contrast, Difference
 
 _SHOWN = 10
 _UNEQUAL = 1.5  # With one side this many times the other, the overlaps mostly measure size.
@@ -26,7 +26,7 @@ def show_contrast(contrast: Contrast) -> None:
         style="dim",
     )
     if contrast.on == "words":
-        _show_leading("Word", contrast.words)
+        _show_leading("Difference", contrast.words)
     _show_leading("Name", contrast.names)
     out.print(f"\n{_overlap(contrast)}")
 
@@ -46,7 +46,7 @@ def _finding(contrast: Contrast) -> str:
     )
 
 
-def _show_leading(heading: str, words: Sequence[Word]) -> None:
+def _show_leading(heading: str, words: Sequence[Difference]) -> None:
     if words:
         table = figures_table(heading, "In A", "In B", "Share of the distance")
         for word in words[:_SHOWN]:

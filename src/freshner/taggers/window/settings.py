@@ -48,6 +48,6 @@ class WindowSettings(Struct, frozen=True):
         int, Meta(ge=0, le=1000, description="crf: the hidden units that read a word's entry")
     ] = 64
     dropout: Annotated[
-        float, Meta(ge=0, lt=1, description="crf: the share of f3 hidden at each step")
+        float, Meta(ge=0, lt=1, description="crf: the least share of f3 hidden at each step")
     ] = 0.3
     cost: Annotated[float, Meta(gt=0, description="svm: C, the cost of an error")] = 0.03

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Sample:
+class GoldSample:
     names: int
     measured: Estimate
     expected: float | None  # What the gauge makes of the same text, without its labels.
@@ -33,7 +33,7 @@ def samples(
     model: Model | None,
     gauge: Gauge | None,
     labels: Collection[str] | None,
-) -> dict[Period, Sample]:
+) -> dict[Period, GoldSample]:
     if not model:
         require_shared_labels(gold, labels_in(predicted))
     require_corrected(gold, predicted, model)
@@ -80,7 +80,7 @@ def _sample(
     model: Model | None,
     gauge: Gauge | None,
     labels: Collection[str] | None,
-) -> Sample | None:
+) -> GoldSample | None:
     gold, predicted = zip(*pairs, strict=True)
     scores = score_documents(gold, predicted, labels=labels)
     if not scores.gold:
@@ -93,4 +93,4 @@ def _sample(
         expected = gauge.estimate(
             survey(tagger_of(model), gold, "Tagging the gold", 1).documents
         ).f1
-    return Sample(scores.gold, Estimate(scores.f1, margin), expected)
+    return GoldSample(scores.gold, Estimate(scores.f1, margin), expected)

@@ -10,7 +10,7 @@ from freshner.model.sources import Reference
 from freshner.scoring.scores import Scores
 from freshner.workflows.check.names import new_names, suspect_names
 from freshner.workflows.check.result import Checked, Verdict
-from freshner.workflows.check.sample import Sample
+from freshner.workflows.check.sample import GoldSample
 from freshner.workflows.survey import Survey
 
 FEWEST_NAMES = 500
@@ -35,7 +35,7 @@ class Judge:
     def usual_new_rate(self) -> float | None:
         return self.reference.names.usual_new_rate if self.finds_new_names else None
 
-    def __call__(self, period: str, text: Survey, sample: Sample | None) -> Checked:
+    def __call__(self, period: str, text: Survey, sample: GoldSample | None) -> Checked:
         foreign = is_foreign(self.reference.passages, text.passages)
         rate, new = new_names(text.names, self.reference.names)
         read = self._has_read(text, rate)
@@ -103,7 +103,7 @@ class Judge:
         low, high = self.baseline.f1_interval or (0, 0)
         return math.hypot(estimate.margin, (high - low) / 2)
 
-    def _blind_spot(self, sample: Sample | None) -> Iterator[str]:
+    def _blind_spot(self, sample: GoldSample | None) -> Iterator[str]:
         if not sample or not self.baseline or self.gauge or self._has_fallen(sample.measured):
             return
         if (margin := self._margin(sample.measured)) > self.tolerance:
@@ -153,7 +153,7 @@ class Judge:
         )
 
 
-def _with_labels(estimate: Estimate | None, sample: Sample | None) -> Estimate | None:
+def _with_labels(estimate: Estimate | None, sample: GoldSample | None) -> Estimate | None:
     if estimate and sample and sample.expected is not None:
         return estimate.corrected(sample.measured, sample.expected)
     return sample.measured if sample else estimate
