@@ -42,7 +42,7 @@ def copies_of_tweets(teacher: Model, gold: list[Document], rest: list[Document])
     yield f"A copy, from {len(tagged):,} tweets", freshner.train(tagged, jobs=1)
     yield f"{len(gold)} tweets of gold alone", freshner.train(gold, jobs=1)
     alike = {"second_hand": 1}
-    yield "Both, weighed alike", freshner.train(gold + tagged, settings=alike, jobs=1)
+    yield "Both, treated alike", freshner.train(gold + tagged, settings=alike, jobs=1)
     yield "Both, by default", freshner.train(gold + tagged, jobs=1)
 
 

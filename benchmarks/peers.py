@@ -1,7 +1,8 @@
 """freshner beside its peers on GermEval 2014: F1, training time, speed, memory and size.
 
 Every system runs as a whole process on one thread, from raw JSONL to JSONL. A slow one gets an
-evenly spread share of the text. They take turns, in several rounds, and the median is reported.
+evenly spread share of the text, and is charged that share of its start-up. They take turns, in
+several rounds, and the median is reported.
 Models and their training costs are kept in the output folder, and a second run measures only the
 tagging: delete a model to train it again.
 """
@@ -63,7 +64,11 @@ def measure(key: str, entry: Entry, data: Path, work: Path) -> Row:
         accuracy = f1(test, tagged), Cost(**json.loads(cost.read_text())), megabytes_on_disk(model)
     text, tokens = share_of_text(data, entry.every, work)
     tagging = system.tag(model, text, tagged)
-    return Row(system.name, tokens / tagging.seconds, tagging, *accuracy)
+    seconds = tagging.seconds
+    if entry.every > 1:
+        (empty := work / "empty.jsonl").touch()
+        seconds -= system.tag(model, empty, tagged).seconds * (1 - 1 / entry.every)
+    return Row(system.name, tokens / seconds, tagging, *accuracy)
 
 
 def median(rounds: Sequence[Row]) -> Row:

@@ -2,11 +2,13 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -50,16 +52,21 @@ class Peer:
 
 
 def run(*arguments: str | Path, stdout: IO[Any] = sys.stderr) -> Cost:
-    """Python with these arguments. By default, what it prints goes to standard error."""
+    """Python with these arguments. By default, what it prints goes to standard error.
+
+    A process inherits its parent's peak memory, so a small one is put in between.
+    """
+    with NamedTemporaryFile() as report:
+        command = [sys.executable, __file__, report.name, *map(str, arguments)]
+        subprocess.run(command, stdout=stdout, env=os.environ | ONE_THREAD, check=True)
+        return Cost(*json.load(report))
+
+
+def _cost_of(arguments: list[str]) -> Cost:
     began = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=stdout, env=os.environ | ONE_THREAD)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
+    subprocess.run([sys.executable, *arguments], check=True)
+    seconds, usage = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
     unit = 1 if sys.platform == "darwin" else 1024
-    seconds = time.perf_counter() - began
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
 
 
@@ -71,3 +78,7 @@ def f1(gold: Path, predicted: Path) -> float:
 def megabytes_on_disk(path: Path) -> float:
     files = [path] if path.is_file() else filter(Path.is_file, path.rglob("*"))
     return sum(file.stat().st_size for file in files) / 1e6
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(json.dumps(astuple(_cost_of(sys.argv[2:]))))

@@ -37,7 +37,7 @@ class Row:
 
 @contextmanager
 def local_cluster(work: Path) -> Iterator[str]:
-    """Its address. None of it is in this process, whose peak memory each child would inherit."""
+    """Its address."""
     file = str(work / "scheduler.json")
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     worker = ("worker", "--no-nanny", "--nthreads", "1")

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -8,6 +9,7 @@ import pytest
 import freshner
 from freshner import Document, InputError, Span
 from freshner.corpus import mapreduce
+from freshner.workflows.splits import folds
 
 LEARNERS = ["crf", "svm"]
 
@@ -132,3 +134,14 @@ def test_without_unlabeled_text_the_labelled_text_tells_which_words_are_common(m
 
     (wrong, right), (wrong_without, right_without) = found(), found(case_counts=False)
     assert wrong + 20 - right <= 1 < wrong_without + 20 - right_without
+
+
+@pytest.mark.parametrize("method", ["crf", "svm", "cotrain"])
+def test_a_label_that_only_held_out_text_has_gives_a_model_that_loads(news, tmp_path, method):
+    documents, text = news(12), [Document(d.text) for d in news(4, seed=1)]
+    rare = documents.index(folds(documents, 0)[-1][1][0])
+    first, *others = documents[rare].spans
+    documents[rare] = replace(documents[rare], spans=[Span(first.start, first.end, "X"), *others])
+    settings = {"step": 2500} if method == "cotrain" else {"epochs": 1}
+    freshner.train(documents, text=text, method=method, settings=settings).save(tmp_path / "m")
+    assert freshner.load(tmp_path / "m").labels == ("LOC", "ORG", "PER", "X")

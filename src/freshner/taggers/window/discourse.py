@@ -65,10 +65,10 @@ def match_dynamic_lexicon(corpus: Corpus, names: Names, scores: Shorts, changed:
 
     # A match is no news where it is that name already, or a part of a longer one.
     owner = names.token_names(len(corpus))
-    ends = owner[firsts], owner[stops - 1]
-    lengths, held = np.append(lengths, 0), np.append(names.labels, -1)
-    longer = np.maximum(lengths[ends[0]], lengths[ends[1]]) > stops - firsts
-    news = ~longer & ((held[ends[0]] != label) | (held[ends[1]] != label))
+    opening, closing = owner[firsts], owner[stops - 1]
+    size_of, label_of = np.append(lengths, 0), np.append(names.labels, -1)  # The last is for none.
+    longer = np.maximum(size_of[opening], size_of[closing]) > stops - firsts
+    news = ~longer & ((label_of[opening] != label) | (label_of[closing] != label))
     if not news.any():
         return
     tokens, bounds = ranges(firsts[news], stops[news])

@@ -31,7 +31,7 @@ Learner = Literal["crf", "svm"]
 _PROBABILITY_EDGES = (0.03, 0.15, 0.5, 0.75, 0.92)
 _DISTANCE_EDGES = (-0.8, -0.4, 0.0, 0.4, 0.8)
 
-_SECOND_HAND = 0.75
+_VOUCHED_FOR = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +106,7 @@ class WindowTagger:
         revised = self._decode(scores, bounds[again], bounds[again + 1])
         # A name that only the document vouches for is right less often than its bonus implies.
         vouched = names.token_labels(len(corpus))[revised.starts] != revised.labels
-        revised.scores[vouched] *= _SECOND_HAND
+        revised.scores[vouched] *= _VOUCHED_FOR
         return names.take(~np.isin(owners(bounds, names.starts), again)).merged(revised)
 
     @cached_property

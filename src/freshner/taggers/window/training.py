@@ -22,7 +22,7 @@ from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.renewal import Inherited
 from freshner.lexicon.vectors import learn_vectors, quantised, well_attested
-from freshner.lexicon.words import WordCounts, count_words
+from freshner.lexicon.words import MOST_WORDS, WordCounts, count_words
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.protocol import Past
 from freshner.taggers.window.crf import fit_crf
@@ -91,19 +91,19 @@ class WindowTrainer:
         return replace(tagger, calibration=calibration)
 
     def refit(self, tagger: WindowTagger, documents: Sequence[Document]) -> WindowTagger:
-        """New weights from more labelled text, with the same lexicon and calibration."""
+        """New weights from more labelled text. The lexicon is kept, unless it lacks a label."""
         labelled = self.aligned(documents)
-        refitted = self._fit(labelled, tagger.lexicon, self._settings, "Training on all documents")
+        lexicon = tagger.lexicon if labelled.labels == tagger.labels else self._lexicon(labelled)
+        refitted = self._fit(labelled, lexicon, self._settings, "Training on all documents")
         return replace(refitted, calibration=tagger.calibration)
 
     @cached_property
     def counted(self) -> Lexicon:
         """The parts of the lexicon that need no labels."""
         settings, words = self._settings, self.words
-        lexicon = Lexicon.of(words.vocabulary.keys, self._pretrained)
-        if not len(lexicon.keys):
-            return lexicon
-        lexicon = self._with_counts(lexicon, words)
+        if not len(words.counts):
+            return Lexicon.of(words.vocabulary.keys, self._pretrained)
+        lexicon = self._of_words(words)
         if settings.vectors:
             vectors = learn_vectors(self.archive, self._own_words, settings.dimensions, self._seed)
             if self._inherited:
@@ -114,7 +114,9 @@ class WindowTrainer:
     def _lexicon(self, labelled: LabelledCorpus) -> Lexicon:
         settings, lexicon = self._settings, self.counted
         if not len(lexicon.keys):
-            return self._with_counts(lexicon, WordCounts.of(labelled.corpus))
+            # Counts need no labels, so the labelled text can give them where there is no other.
+            own = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
+            return self._of_words(own) if settings.case_counts else lexicon
         if settings.lexicon:
             first = structs.replace(settings, blind=settings.blind_first)
             weak = self._fit(labelled, lexicon, first, "Training the weak classifier")
@@ -125,12 +127,10 @@ class WindowTrainer:
                 lexicon = self._judged(full, labelled, "Bootstrapping the lexicon")
         return self._extended(lexicon)
 
-    def _with_counts(self, lexicon: Lexicon, words: WordCounts) -> Lexicon:
-        """These need no labels, so the labelled text can stand in where there is no other."""
-        if not self._settings.case_counts:
-            return lexicon
+    def _of_words(self, words: WordCounts) -> Lexicon:
+        lexicon = Lexicon.of(words.vocabulary.keys, self._pretrained)
         counts = words.counts[:, None].astype(np.float32)
-        return replace(Lexicon.of(words.vocabulary.keys, lexicon.pretrained), counts=counts)
+        return replace(lexicon, counts=counts) if self._settings.case_counts else lexicon
 
     def _extended(self, lexicon: Lexicon) -> Lexicon:
         """To rare and unknown words, by what it says of those that are spelled like them."""
