@@ -31,7 +31,7 @@ CALLS = {
     "convert": "documents, output, *, to=None",
     "demo": "*, seed=0, jobs=None",
     "diff": "a, b, documents, *, gold=None, labels=None, tolerance=None, top=10, seed=0, jobs=None",
-    "evaluate": "model, gold, *, labels=None, metric='exact', seed=0, jobs=None",
+    "evaluate": "model, gold, *, labels=None, metric='exact', fixes=None, seed=0, jobs=None",
     "info": "model",
     "load": "path",
     "names": "model, words=(), *, top=20",
@@ -86,7 +86,7 @@ COMMANDS = {  # Each takes -q and --quiet too.
     "train": f"""-o --output --names --text --dev --vectors --method --set --tag-only --force
         --seed --jobs --cluster --json {READING}""",
     "tag": f"-o --output --to --fixes --seed --jobs --cluster {READING}",
-    "eval": f"--labels --metric --seed --jobs --json {READING}",
+    "eval": f"--labels --metric --fixes --seed --jobs --json {READING}",
     "score": f"--labels --metric --seed --json {READING}",
     "compare": f"--model --on --sample-words --splits --seed --jobs --cluster --json {READING}",
     "study": f"""-o --output --by --text --method --set --labels --metric --seed --jobs --json
@@ -128,7 +128,7 @@ def keys(plain="", **nested):
     return {*plain.split(), *nested, *inner}
 
 
-SCORE = keys("precision recall f1 f1_interval gold predicted")
+SCORE = keys("precision precision_interval recall recall_interval f1 f1_interval gold predicted")
 SCORES = SCORE | keys(
     "signature accuracy clean_accuracy", per_label=SCORE, identification=SCORE, relative=SCORE
 )

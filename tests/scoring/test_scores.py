@@ -23,6 +23,15 @@ def test_the_interval_is_the_binomial_one_when_each_document_has_one_name(sides)
     assert scores.f1_interval == pytest.approx(expected, abs=0.011)
 
 
+def test_precision_and_recall_each_vary_with_their_own_number_of_names(marked):
+    name, plain = marked("[Ana PER] left."), marked("Ana left.")
+    gold, predicted = [name] * 400 + [plain] * 20, [name] * 80 + [plain] * 320 + [name] * 20
+    scores = score_documents(gold, predicted)
+    middle = [0.025, 0.975]
+    assert scores.precision_interval == pytest.approx(binom.ppf(middle, 100, 0.8) / 100, abs=0.011)
+    assert scores.recall_interval == pytest.approx(binom.ppf(middle, 400, 0.2) / 400, abs=0.006)
+
+
 def test_more_names_in_the_same_documents_do_not_narrow_the_interval(sides):
     few, many = (score_documents(*sides(14, 6, names)).f1_interval for names in (1, 10))
     assert many == pytest.approx(few)

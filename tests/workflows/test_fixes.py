@@ -37,6 +37,13 @@ def test_fixes_add_relabel_and_remove_whole_names(model, fixes, expected):
     assert fixed(model, fixes) == expected
 
 
+def test_evaluate_scores_the_fixed_names_and_still_knows_an_uncorrected_sample(model, caplog):
+    sample = [Document(TEXT, model(TEXT), meta={"suggested": "random"})]
+    scores = freshner.evaluate(model, sample, fixes={"Bodega": "O"}, jobs=1)
+    assert (scores.precision, scores.recall) == (1, 0.5)
+    assert "agrees with the tagger on every name" in caplog.text
+
+
 _WORDS = TEXT.split()
 _RUNS = [" ".join(_WORDS[start : start + size]) for start in range(8) for size in (1, 2, 3)]
 

@@ -16,6 +16,7 @@ def command(
     ],
     labels: options.Labels = None,
     metric: options.Metric = "exact",
+    fixes: options.Fixes = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: options.Json = False,
@@ -24,5 +25,7 @@ def command(
     from freshner import evaluate
     from freshner.cli.views import show_scores
 
-    scores = evaluate(model, reading.main(gold), labels=labels, metric=metric, seed=seed, jobs=jobs)
+    scores = evaluate(
+        model, reading.main(gold), labels=labels, metric=metric, fixes=fixes, seed=seed, jobs=jobs
+    )
     (print_json if json else show_scores)(scores)

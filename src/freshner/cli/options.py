@@ -49,6 +49,10 @@ To = Annotated[
         "By default, from the suffix.",
     ),
 ]
+Fixes = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="CSV of name,label to enforce. The label O means never."),
+]
 Seed = Annotated[
     int, typer.Option(min=0, max=LARGEST_SEED, metavar="N", help="For all that is random.")
 ]

@@ -22,10 +22,7 @@ def command(
         ),
     ] = None,
     to: options.To = None,
-    fixes: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="CSV of name,label to enforce. The label O means never."),
-    ] = None,
+    fixes: options.Fixes = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,

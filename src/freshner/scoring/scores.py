@@ -23,13 +23,21 @@ Interval = tuple[float, float]
 _RESAMPLES = 2000
 _FEWEST_DOCUMENTS = 5  # Fewer cannot show how documents vary, so sentences are resampled.
 
+# Each measure is the credit, as a share of this weighted sum of credit, gold and predicted.
+_Weights = tuple[float, float, float]
+_SHARES: dict[str, _Weights] = {"precision": (0, 0, 1), "recall": (0, 1, 0), "f1": (0, 0.5, 0.5)}
+
 
 @dataclass(frozen=True)
 class Score(Result):
+    """Intervals are 95%, and None if there is only one sentence to resample."""
+
     precision: float
+    precision_interval: Interval | None
     recall: float
+    recall_interval: Interval | None
     f1: float
-    f1_interval: Interval | None  # 95%. None if there is only one sentence to resample.
+    f1_interval: Interval | None
     gold: int
     predicted: int
 
@@ -111,7 +119,7 @@ def paired_gain(
     counts = np.hstack([_counts(side, METRICS[metric].mark(side)).sum(axis=1) for side in sides])
 
     def gain(sums: Doubles) -> Doubles:
-        return _f1(sums[..., 3:]) - _f1(sums[..., :3])
+        return _share(sums[..., 3:], _SHARES["f1"]) - _share(sums[..., :3], _SHARES["f1"])
 
     drawn = _resampled(counts, np.random.default_rng(seed))
     interval = _middle(gain(drawn)) if len(counts) > 1 else None
@@ -136,21 +144,18 @@ def _counts(comparison: Comparison, marking: Marking) -> Doubles:
 
 
 def _measures(counts: Doubles, random: np.random.Generator) -> dict[str, Any]:
-    credit, gold, predicted = counts.sum(axis=0).tolist()
-    return {
-        "precision": credit / predicted if predicted else 0.0,
-        "recall": credit / gold if gold else 0.0,
-        "f1": 2 * credit / (gold + predicted) if credit else 0.0,
-        "f1_interval": _interval(counts, random) if len(counts) > 1 else None,
-        "gold": round(gold),
-        "predicted": round(predicted),
-    }
+    sums = counts.sum(axis=0)
+    drawn = _resampled(counts, random) if len(counts) > 1 else None
+    measures: dict[str, Any] = {"gold": round(sums[1]), "predicted": round(sums[2])}
+    for name, weights in _SHARES.items():
+        measures[name] = float(_share(sums, weights))
+        measures[f"{name}_interval"] = None if drawn is None else _interval(drawn, weights)
+    return measures
 
 
-def _interval(counts: Doubles, random: np.random.Generator) -> Interval:
-    drawn = _resampled(counts, random)
-    named = drawn.any(axis=1)  # F1 means nothing in a sample without a name.
-    return _middle(_f1(drawn[named])) if named.any() else (0.0, 0.0)
+def _interval(drawn: Doubles, weights: _Weights) -> Interval:
+    named = drawn[drawn @ weights > 0]  # A share of no names means nothing.
+    return _middle(_share(named, weights)) if len(named) else (0.0, 0.0)
 
 
 def _resampled(counts: Doubles, random: np.random.Generator) -> Doubles:
@@ -159,10 +164,10 @@ def _resampled(counts: Doubles, random: np.random.Generator) -> Doubles:
     return random.multinomial(len(counts), frequency / len(counts), _RESAMPLES) @ kinds
 
 
-def _f1(sums: Doubles) -> Doubles:
-    credit, gold, predicted = sums.T
-    f1: Doubles = 2 * credit / np.maximum(gold + predicted, 1)
-    return f1
+def _share(sums: Doubles, weights: _Weights) -> Doubles:
+    whole = sums @ weights
+    share: Doubles = sums[..., 0] / np.where(whole > 0, whole, 1)
+    return share
 
 
 def _middle(values: Doubles) -> Interval:

@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
-from freshner.model.model import AnyModel, opened
+from freshner.model.model import AnyModel, opened, with_fixes
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
-from freshner.workflows.gold import labelled_documents, labels_in, listed, require_names
+from freshner.workflows.fixes import Fixes, fixes_in
+from freshner.workflows.gold import labelled_documents, labels_in, listed, names_in, require_names
 from freshner.workflows.tag import tag
 
 logger = logging.getLogger(__name__)
@@ -22,16 +23,23 @@ def evaluate(
     *,
     labels: Collection[str] | None = None,
     metric: str = "exact",
+    fixes: Fixes | None = None,
     seed: int = 0,
     jobs: int | None = None,
 ) -> Scores:
-    """Tag the gold text and score the result. `labels` limits both sides to those labels."""
+    """Tag the gold text and score the result.
+
+    `labels` limits both sides to those labels. `fixes` are as for `tag`.
+    """
     require_metric(metric)
-    model = opened(model)
-    documents = labelled_documents(gold, "to score against")
-    labels = _chosen(labels, labels_in(documents), model.labels, metric)
+    model, source = opened(model), documents_of(gold)
+    fixed = model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, source))
+    documents = labelled_documents(source, "to score against")
+    labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
     predictions = list(tag(model, documents, jobs=jobs))
-    _review_sample(documents, predictions, model.labels)
+    _review_sample(documents, predictions, fixed.labels)  # `suggest` applies no fixes.
+    if fixed is not model:
+        predictions = list(tag(fixed, documents, jobs=jobs))
     return score_documents(documents, predictions, metric, labels, seed)
 
 
@@ -70,7 +78,7 @@ def _review_sample(
             "are too low. Draw a fair sample with `suggest --random`.",
             place,
         )
-    if _names_in(gold) == _names_in(predictions):
+    if names_in(gold) == names_in(predictions):
         logger.warning(
             "%s: the sample agrees with the tagger on every name. Unless it was corrected and "
             "saved, the scores mean nothing.",
@@ -81,10 +89,6 @@ def _review_sample(
             "%s: the sample has labels that the tagger never gives: %s. Are they mistyped?",
             place, ", ".join(sorted(mistyped)),
         )  # fmt: skip
-
-
-def _names_in(documents: Sequence[Document]) -> list[tuple[str, str]]:
-    return [(span.text, span.label) for document in documents for span in document.spans or ()]
 
 
 def _chosen(

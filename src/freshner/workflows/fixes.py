@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 
 from freshner.errors import InputError
+from freshner.formats import Documents, Source
 from freshner.formats.files import AnyPath, InputFile
 from freshner.formats.locations import files_at
 from freshner.taggers.fixes import NEVER
@@ -19,9 +20,10 @@ _SEPARATORS = ",;\t"
 _SHAPE = f'Write name,label as in Porto,LOC or "Smith, Inc.",ORG. The label {NEVER} means never.'
 
 
-def fixes_in(source: Fixes, known_labels: Collection[str], encoding: str | None) -> dict[str, str]:
-    """Each name's label, from a mapping or from a CSV file."""
+def fixes_in(source: Fixes, known_labels: Collection[str], text: Documents) -> dict[str, str]:
+    """Each name's label, from a mapping or from a CSV file in the encoding of `text`."""
     if isinstance(source, str | os.PathLike):
+        encoding = text.options.encoding if isinstance(text, Source) else None
         rows = [row for file in files_at(source, encoding) for row in _rows(file)]
     else:
         rows = [("the fixes", [name, label]) for name, label in source.items()]

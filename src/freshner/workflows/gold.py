@@ -84,12 +84,8 @@ def require_corrected(
     labelled: Sequence[Document], predicted: Sequence[Document], model: Model | None
 ) -> None:
     """Refuse labels that are the tagger's own output, and warn of any that some tagger wrote."""
-
-    def names(documents: Sequence[Document]) -> list[tuple[str, str]]:
-        return [(span.text, span.label) for d in documents for span in d.spans or ()]
-
-    own, place = names(labelled), labelled[0].place or "The labelled text"
-    same, dev = own == names(predicted), model.manifest.dev if model else None
+    own, place = names_in(labelled), labelled[0].place or "The labelled text"
+    same, dev = own == names_in(predicted), model.manifest.dev if model else None
     tagged = next((d for d in labelled if TAGGED_BY in d.meta), None)
     written = any(
         "suggested" in d.meta or any(span.score is not None for span in d.spans or ())
@@ -110,6 +106,10 @@ def require_corrected(
         )  # fmt: skip
     elif same:
         logger.warning("%s agrees with the tagger on every name. Are these its predictions?", place)
+
+
+def names_in(documents: Sequence[Document]) -> list[tuple[str, str]]:
+    return [(span.text, span.label) for document in documents for span in document.spans or ()]
 
 
 def labels_in(documents: Sequence[Document]) -> set[str]:

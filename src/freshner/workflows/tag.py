@@ -45,8 +45,7 @@ class Tagged(Iterator[Document]):
         self._fixes = None
         self._fixes_file = fixes if isinstance(fixes, str | os.PathLike) else ()
         if fixes is not None:
-            encoding = self._source.options.encoding if isinstance(self._source, Source) else None
-            self._fixes = fixes_in(fixes, self._model.labels, encoding)
+            self._fixes = fixes_in(fixes, self._model.labels, self._source)
             self._model = with_fixes(self._model, self._fixes)
         self.labels = self._model.labels
         self._stream = self._tag(self._source)

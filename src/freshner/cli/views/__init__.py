@@ -47,6 +47,11 @@ def show_scores(scores: Scores) -> None:
         if score:
             table.add_row(*row(heading, score))
     out.print(table)
+    if scores.f1_interval:
+        out.print(
+            f"95% intervals over all: precision {phrases.interval(scores.precision_interval)}, "
+            f"recall {phrases.interval(scores.recall_interval)}."
+        )
     if scores.clean_accuracy is not None:
         out.print(
             f"Accuracy of the labels: {phrases.points(scores.accuracy)} of all predictions, "
