@@ -1,8 +1,9 @@
 """A text, and the names in it."""
 
+import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -41,6 +42,22 @@ class Document:
     ignore: Sequence[Offsets] = ()  # Neither scored nor learned from.
     meta: Mapping[str, Any] = field(default_factory=dict)  # Other keys, which pass through.
     place: str | None = field(default=None, compare=False, repr=False)  # For messages.
+
+    if TYPE_CHECKING:  # The generated one, but for what `date` may be given as.
+
+        def __init__(
+            self,
+            text: str,
+            spans: Sequence[Span] | None = None,
+            id: str | int | None = None,
+            date: Date | datetime.date | str | None = None,
+            *,
+            tokens: Sequence[Offsets] | None = None,
+            sentences: Sequence[Offsets] | None = None,
+            ignore: Sequence[Offsets] = (),
+            meta: Mapping[str, Any] = ...,
+            place: str | None = None,
+        ) -> None: ...
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

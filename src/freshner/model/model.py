@@ -8,22 +8,20 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import safetensors.numpy
-
 from freshner.corpus.mapreduce import batches
 from freshner.corpus.shards import map_for
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
-from freshner.model.folder import ModelFolder, checksum, write_folder
+from freshner.model.folder import ModelFolder, write_folder
 from freshner.model.manifest import Manifest
 from freshner.model.outside import is_outside, open_outside
 from freshner.model.sources import SOURCE_FILES
+from freshner.model.tagger_files import TAGGER_FILES, stored_tagger, tagger_files
 from freshner.taggers.fixes import FixedTagger
 from freshner.taggers.methods import METHODS
-from freshner.taggers.protocol import Stored, Tagger
+from freshner.taggers.protocol import Tagger
 
-_RECORD, _ARRAYS = "tagger.json", "tagger.safetensors"
 _OUTSIDE_BATCH = 20_000  # Characters: a few seconds of a transformer's work.
 
 
@@ -61,7 +59,7 @@ class Model:
         """Write the model as a folder. `force` allows it to replace another model."""
         if is_outside(self.manifest.name):
             raise InputError("is another library's model. Save it with that.", self.manifest.name)
-        files = {**_tagger_files(self.manifest.method, self._tagger), **self._sources()}
+        files = {**tagger_files(self.manifest.method, self._tagger), **self._sources()}
         write_folder(Path(path), self.manifest, files, force)
 
     def tag_only(self) -> "Model":
@@ -83,7 +81,7 @@ class Model:
             return with_fixes, (Model(fixed.tagger, self.manifest, dict), fixed.fixes)
         if is_outside(self.manifest.name):
             return load, (self.manifest.name,)
-        files = _tagger_files(self.manifest.method, self._tagger)
+        files = tagger_files(self.manifest.method, self._tagger)
         return _restored, (files, self.manifest, self._sources)
 
     def __repr__(self) -> str:
@@ -118,11 +116,11 @@ def load(path: str | os.PathLike[str]) -> Model:
             f"has the method {manifest.method!r}, which this freshner lacks. Upgrade freshner.",
             str(path),
         )
-    files = _read(folder, (_RECORD, _ARRAYS))
+    files = _read(folder, TAGGER_FILES)
     sources = () if manifest.tag_only else SOURCE_FILES
     try:
         return _restored(files, manifest, partial(_read, folder, sources))
-    except (ValueError, OverflowError, RecursionError, safetensors.SafetensorError) as error:
+    except (ValueError, OverflowError, RecursionError) as error:
         raise folder.damaged(str(error)) from None
 
 
@@ -131,7 +129,7 @@ def info(model: AnyModel) -> Manifest:
     if isinstance(model, Model) or is_outside(os.fspath(model)):
         return opened(model).manifest
     folder = ModelFolder(Path(model))
-    _read(folder, (_RECORD, _ARRAYS))
+    _read(folder, TAGGER_FILES)
     return folder.manifest()
 
 
@@ -153,11 +151,6 @@ def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
     return Model(FixedTagger(model._tagger, fixes), model.manifest, dict)
 
 
-def model_name(method: str, tagger: Tagger) -> str:
-    digits = checksum(b"".join(_tagger_files(method, tagger).values())).partition(":")[2]
-    return f"freshner-{method}-{digits}"
-
-
 def _read(folder: ModelFolder, names: Iterable[str]) -> dict[str, bytes]:
     return {name: folder.read(name) for name in names}
 
@@ -165,21 +158,7 @@ def _read(folder: ModelFolder, names: Iterable[str]) -> dict[str, bytes]:
 def _restored(
     files: Mapping[str, bytes], manifest: Manifest, sources: Callable[[], Mapping[str, bytes]]
 ) -> Model:
-    """Raises ValueError unless the files hold a sound tagger."""
-    try:
-        arrays = safetensors.numpy.load(files[_ARRAYS])
-    except KeyError as error:
-        raise ValueError(f"an array has the type {error}, which NumPy lacks") from None
-    tagger = METHODS[manifest.method].restore(Stored(files[_RECORD], arrays))
-    if tagger.labels != manifest.labels:
-        raise ValueError("the manifest's labels are not the tagger's")
-    return Model(tagger, manifest, sources)
-
-
-def _tagger_files(method: str, tagger: Tagger) -> dict[str, bytes]:
-    stored = METHODS[method].store(tagger)
-    arrays = {name: array.copy(order="C") for name, array in stored.arrays.items()}
-    return {_RECORD: stored.record, _ARRAYS: safetensors.numpy.save(arrays)}
+    return Model(stored_tagger(files, manifest), manifest, sources)
 
 
 def _texts_or_documents(documents: Documents) -> Iterable[Document]:

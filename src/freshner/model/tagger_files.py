@@ -1,0 +1,37 @@
+"""The two files of a model that hold its tagger."""
+
+from collections.abc import Mapping
+
+import safetensors.numpy
+
+from freshner.model.folder import checksum
+from freshner.model.manifest import Manifest
+from freshner.taggers.methods import METHODS
+from freshner.taggers.protocol import Stored, Tagger
+
+TAGGER_FILES = _RECORD, _ARRAYS = "tagger.json", "tagger.safetensors"
+
+
+def tagger_files(method: str, tagger: Tagger) -> dict[str, bytes]:
+    stored = METHODS[method].store(tagger)
+    arrays = {name: array.copy(order="C") for name, array in stored.arrays.items()}
+    return {_RECORD: stored.record, _ARRAYS: safetensors.numpy.save(arrays)}
+
+
+def stored_tagger(files: Mapping[str, bytes], manifest: Manifest) -> Tagger:
+    """Raises ValueError unless the files hold a sound tagger."""
+    try:
+        arrays = safetensors.numpy.load(files[_ARRAYS])
+    except KeyError as error:
+        raise ValueError(f"an array has the type {error}, which NumPy lacks") from None
+    except safetensors.SafetensorError as error:
+        raise ValueError(error) from None
+    tagger = METHODS[manifest.method].restore(Stored(files[_RECORD], arrays))
+    if tagger.labels != manifest.labels:
+        raise ValueError("the manifest's labels are not the tagger's")
+    return tagger
+
+
+def model_name(method: str, tagger: Tagger) -> str:
+    digits = checksum(b"".join(tagger_files(method, tagger).values())).partition(":")[2]
+    return f"freshner-{method}-{digits}"
