@@ -139,14 +139,14 @@ DATES = keys("first last")
 COVERAGE = keys("documents tokens", dates=DATES)
 WORD = keys("word a b share")
 NAME = keys("name label count example")
-CHANGE = keys("name before after was count examples")
+CHANGE = keys("name old_label new_label old_name count examples")
 LISTED = keys("name label taught found")
 REFRESH = keys(
     "of verified",
     before=SCORES,
     after=SCORES,
     gain=GAIN,
-    learned_names=keys("name label count before"),
+    learned_names=keys("name label count old_count"),
 )
 JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` prints `study`'s.
     "evaluate": SCORES,

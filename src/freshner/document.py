@@ -12,6 +12,7 @@ from freshner.errors import InputError
 
 Offsets = tuple[int, int]
 
+SCORE_DIGITS = 4  # To which a tagger rounds the score of a span.
 TAGGED_BY = "tagged_by"  # A key of `meta`. It names the tagger that made the spans, if one did.
 
 

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 STYLE = re.compile(r"\x1b\[[\d;]*m")
 COLOUR = re.compile(r"\x1b\[(\d+;)*3\d")
 
@@ -56,3 +58,33 @@ def test_fixes_are_read_in_the_encoding_of_the_text(run, here):
     (here / "note.txt").write_bytes("The road to Bodega is closed. São".encode("latin-1"))
     (record,) = run("tag model note.txt --fixes fixes.csv --encoding latin-1").records
     assert [(span["text"], span["score"]) for span in record["spans"]] == [("São", 1)]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tag model news -o news/names.jsonl",
+        "tag model news -o news/tagged/",
+        "convert news -o news/all.jsonl",
+        "suggest model news -n 2 -o news/sample.jsonl",
+        "train news --method lookup -o news/model",
+        "refresh model news -o news/fresher",
+    ],
+)
+def test_an_output_that_a_later_run_would_read_gets_a_warning(run, command):
+    run("convert gold.jsonl -o news/gold.jsonl")
+    outcome = run(command)
+    assert outcome.status == 0
+    assert outcome.err.count("is inside an input folder") == 1
+
+
+@pytest.mark.parametrize("output", ["news.jsonl", "news/.hidden/names.jsonl"])
+def test_an_output_that_no_run_would_read_gets_none(run, output):
+    run("convert gold.jsonl -o news/gold.jsonl")
+    outcome = run(f"tag model news -o {output}")
+    assert (outcome.status, "inside" in outcome.err) == (0, False)
+
+
+def test_two_values_for_one_key_are_refused(run):
+    outcome = run("tag model gold.jsonl --where id=2-0 --where id=2-1")
+    assert (outcome.status, "two values for 'id'" in outcome.err) == (2, True)

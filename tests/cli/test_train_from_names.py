@@ -28,3 +28,9 @@ def test_wrong_lists_are_refused_and_no_model_is_written(run, arguments, problem
     outcome = run(f"train {arguments} -o new")
     assert (outcome.status, Path("new").exists()) == (2, False)
     assert problem in outcome.err
+
+
+def test_a_selection_applies_to_the_text_when_that_is_the_only_input(run, here, news):
+    (here / "people.txt").write_text("\n".join(s.text for d in news(20, seed=2) for s in d.spans))
+    command = "train --names PER=people.txt --text gold.jsonl --method lookup -o new --json"
+    assert run(f"{command} --since 2004").json["text"]["documents"] == 5

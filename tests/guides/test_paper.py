@@ -38,7 +38,7 @@ def test_the_guide_leads_from_hipes_files_to_all_that_its_latex_needs(follow, tm
 
     included = re.findall(r"\{(ageing/.*?)\}", GUIDE.read_text(encoding="utf-8"))
     assert [(tmp_path / name).is_file() for name in included] == [True, True]
-    with (folder / "cells.csv").open(newline="") as file:
+    with (folder / "cells.csv").open(encoding="utf-8-sig", newline="") as file:
         cells = list(csv.DictReader(file))
     assert len(cells) == 16
     assert all(float(c["f1_low"]) <= float(c["f1"]) <= float(c["f1_high"]) for c in cells)

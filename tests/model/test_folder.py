@@ -143,3 +143,10 @@ def test_an_interrupted_save_leaves_the_old_model(
     with pytest.raises(KeyboardInterrupt):
         other.save(own_model, force=True)
     assert contents(tmp_path) == before
+
+
+def test_a_model_whose_folder_was_replaced_says_so(own_model, tmp_path):
+    old = freshner.load(own_model)
+    old.tag_only().save(own_model, force=True)
+    with pytest.raises(InputError, match="replaced or removed after this model was loaded"):
+        old.save(tmp_path / "backup")

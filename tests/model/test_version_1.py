@@ -1,6 +1,7 @@
 """Models that users stored must open in every later release. Never make these again.
 
-Each was trained on the tests' invented news and refreshed once.
+Each was trained on the tests' invented news and refreshed once. The text ends in jumbled words,
+whose scores are far from 0 and 1, so that each stored array tells in them.
 """
 
 import json
@@ -16,16 +17,21 @@ STORED = Path(__file__).with_name("version-1")
 EXPECTED = json.loads((STORED / "expected.json").read_text())
 
 
-@pytest.fixture(scope="module", params=["crf", "svm", "cotrain", "lookup"])
-def stored(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    shutil.unpack_archive(STORED / f"{request.param}.zip", folder)
+@pytest.fixture(scope="module", params=["crf", "svm", "cotrain", "rules", "lookup"])
+def kind(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def stored(kind, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(kind)
+    shutil.unpack_archive(STORED / f"{kind}.zip", folder)
     return freshner.load(folder)
 
 
-def test_it_finds_the_same_names_with_the_same_scores(stored):
+def test_it_finds_the_same_names_with_the_same_scores(stored, kind):
     found = [[span.text, span.label, span.score] for span in stored(EXPECTED["text"])]
-    assert found == [pytest.approx(own, abs=0.002) for own in EXPECTED[stored.manifest.method]]
+    assert found == [pytest.approx(own, abs=0.002) for own in EXPECTED[kind]]
 
 
 def test_its_manifest_is_whole(stored):

@@ -115,7 +115,7 @@ def test_a_small_slope_keeps_two_figures_beside_a_wide_interval(study):
 
 
 def test_the_table_has_the_cells_of_the_json_and_no_formula(folder):
-    with (folder / "cells.csv").open(encoding="utf-8", newline="") as file:
+    with (folder / "cells.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     cells = json.loads((folder / "report.json").read_bytes())["cells"]
     assert [float(row["cbdf"]) for row in rows] == [cell["cbdf"] for cell in cells]

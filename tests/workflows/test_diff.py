@@ -23,7 +23,7 @@ def models(marked):
 
 
 def rows(changes):
-    return [(c.name, c.before, c.after, c.was, c.count) for c in changes]
+    return [(c.name, c.old_label, c.new_label, c.old_name, c.count) for c in changes]
 
 
 def test_each_kind_of_change_is_counted_by_name(models):

@@ -45,3 +45,10 @@ def test_a_sample_that_would_mislead_gets_a_warning(
     freshner.evaluate(model, gold)
     freshner.score(gold, freshner.tag(model, gold))
     assert caplog.text.count(warning) == 2 if warning else not caplog.text
+
+
+def test_a_taggers_output_as_gold_gets_a_warning(model, news, caplog):
+    freshner.score(news(2), tagged := list(model.pipe(news(2))))
+    assert not caplog.text
+    freshner.score(tagged, news(2))
+    assert "only agreement" in caplog.text

@@ -64,9 +64,9 @@ def test_a_frame_without_names_still_has_its_columns(model):
     assert (len(empty), list(empty.columns)) == (0, list(full.columns))
 
 
-def test_a_row_without_text_is_named(model):
+def test_a_row_whose_text_is_no_string_is_named(model):
     with pytest.raises(InputError, match="row 2"):
-        list(freshner.tag(model, pandas.DataFrame({"text": [ROAD, None]})))
+        list(freshner.tag(model, pandas.DataFrame({"text": [ROAD, 5]})))
 
 
 def test_columns_have_the_tokens_and_sentences_that_the_tagger_saw(model, tmp_path):
@@ -139,3 +139,32 @@ def test_a_folder_of_outputs_reads_back_in_each_format(model, folder_of, tmp_pat
     freshner.tag(model, inputs, jobs=1).write(f"{tmp_path}/out/", to=to)
     found = [[span.text for span in d.spans] for d in freshner.read(tmp_path / "out")]
     assert found == [["Bodega"], []]
+
+
+def test_a_table_and_a_file_hold_all_documents_whatever_was_taken_before(model, tmp_path):
+    tagged = freshner.tag(model, [Document(ROAD)] * 3, jobs=1)
+    next(tagged)
+    assert len(tagged.to_frame()) == tagged.write(tmp_path / "names.jsonl") == 3
+    assert len(list(tagged)) == 2
+
+
+def test_a_used_iterator_replaces_no_file(model, tmp_path):
+    tagged = freshner.tag(model, iter([Document(ROAD)]), jobs=1)
+    tagged.write(output := tmp_path / "names.jsonl")
+    with pytest.raises(InputError, match="has been used"):
+        tagged.write(output)
+    assert "Bodega" in output.read_text()
+
+
+def test_every_row_of_a_frame_keeps_its_position(model):
+    frame = pandas.DataFrame({"text": [None, ROAD, ROAD], "answer": ["accept", "reject", "ignore"]})
+    assert list(freshner.tag(model, frame, jobs=1).to_frame()["document"]) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("documents", "way_out"),
+    [([ROAD], r"Document\(text\)"), (Document("A road", tokens=["A", "road"]), "offset pairs")],
+)
+def test_words_where_a_path_or_offsets_belong_are_explained(model, documents, way_out):
+    with pytest.raises(InputError, match=way_out):
+        list(freshner.tag(model, documents, jobs=1))

@@ -145,3 +145,23 @@ def test_a_label_that_only_held_out_text_has_gives_a_model_that_loads(news, tmp_
     settings = {"step": 2500} if method == "cotrain" else {"epochs": 1}
     freshner.train(documents, text=text, method=method, settings=settings).save(tmp_path / "m")
     assert freshner.load(tmp_path / "m").labels == ("LOC", "ORG", "PER", "X")
+
+
+def test_a_score_on_a_teachers_labels_is_called_agreement(model, news, caplog):
+    tagged = list(model.pipe(news(10, seed=4)))
+    freshner.train(tagged, dev=news(4, seed=5), method="lookup", jobs=1)
+    assert "only agreement" not in caplog.text
+    freshner.train(tagged, method="lookup", jobs=1)
+    assert "only agreement" in caplog.text
+
+
+def test_a_setting_of_the_other_learner_gets_a_warning(news, caplog):
+    freshner.train(news(4), settings={"cost": 5, "epochs": 1}, jobs=1)
+    assert [m for m in caplog.messages if "no effect" in m] == [
+        "The setting cost has no effect on crf."
+    ]
+
+
+def test_settings_are_a_mapping(news):
+    with pytest.raises(freshner.InputError, match="must be a dict"):
+        freshner.train(news(4), settings="epochs=2")

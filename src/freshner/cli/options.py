@@ -68,10 +68,11 @@ Force = Annotated[bool, typer.Option("--force", help="Replace an existing model.
 
 
 def assignments(flag: str, pairs: Sequence[str] | None) -> dict[str, str]:
-    values = {}
+    values: dict[str, str] = {}
     for pair in pairs or ():
         key, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"{flag} takes KEY=VALUE, not {pair!r}.")
-        values[key.strip()] = value.strip()
+        if values.setdefault(key.strip(), value.strip()) != value.strip():
+            raise InputError(f"{flag} is given two values for {key.strip()!r}. Give it one.")
     return values

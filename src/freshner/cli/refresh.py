@@ -38,15 +38,17 @@ def command(
     from freshner import refresh
     from freshner.cli.views.refresh import show_refresh
     from freshner.model.folder import require_vacant
+    from freshner.workflows.outputs import warn_if_inside
 
     if output.resolve().is_relative_to(Path(model).resolve()):
         raise InputError("is the old model, or in it. Give -o another folder.", str(output))
     require_vacant(output, force)
+    warn_if_inside(source := reading.main(text), output)
     show = print_json if json else show_refresh
     try:
         fresher = refresh(
             model,
-            reading.main(text),
+            source,
             labelled=reading.labels(labelled),
             gold=reading.labels(gold),
             seed=seed,

@@ -22,7 +22,14 @@ def command(
         typer.Option("--output", "-o", metavar="FILE", help="By default, standard output."),
     ] = None,
     n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="How many sentences.")] = 200,
-    to: options.To = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help="jsonl, conll, doccano, label-studio, or marked for a spreadsheet, which csv "
+            "means here too. By default, from the suffix.",
+        ),
+    ] = None,
     random: Annotated[
         bool, typer.Option("--random", help="A fair sample, which can also measure F1.")
     ] = False,
@@ -33,12 +40,13 @@ def command(
     from freshner import load, suggest
     from freshner.formats import write
     from freshner.formats.table import FORMATS, format_for
-    from freshner.workflows.outputs import is_folder, keep_a_copy, protect
+    from freshner.workflows.outputs import is_folder, keep_a_copy, protect, warn_if_inside
 
     source = reading.main(text)
     if output is not None and is_folder(output):
         raise InputError("is a folder. Give the output a file's name.", output)
     protect(source, [output])
+    warn_if_inside(source, output)
     chosen = format_for(Path(output or "-"), to)  # Refuses now what would fail after the work.
     if chosen is FORMATS["csv"]:  # A row for each name could not be corrected and read back.
         to = "marked"

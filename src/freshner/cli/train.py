@@ -54,12 +54,16 @@ def command(
     from freshner import train
     from freshner.cli.views import show_scores
     from freshner.model.folder import require_vacant
+    from freshner.workflows.outputs import warn_if_inside
 
     require_vacant(output, force)
+    taught = reading.main(labelled) if labelled else None
+    unlabeled = reading.main(text) if text and not labelled else reading.text(text)
+    warn_if_inside([source for source in (taught, unlabeled) if source], output)
     model = train(
-        reading.main(labelled) if labelled else None,
+        taught,
         names=_name_lists(names or [], reading.options.get("encoding")),
-        text=reading.text(text),
+        text=unlabeled,
         dev=reading.other(dev),
         vectors=vectors,
         method=method,

@@ -9,9 +9,7 @@ import numpy as np
 from freshner.compiled import Doubles, Ids, Ints, Mask, kernel
 from freshner.corpus.corpus import Corpus, ranges
 from freshner.corpus.tokenizer import laid_out
-from freshner.document import TAGGED_BY, Document, Span
-
-_SCORE_DIGITS = 4
+from freshner.document import SCORE_DIGITS, TAGGED_BY, Document, Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +58,7 @@ class Names:
         wholes = np.array([document.text for document in documents], object).repeat(counts)
         texts = [whole[a:b] for whole, a, b in zip(wholes.tolist(), starts, ends, strict=True)]
         named = np.array(labels, object)[self.labels].tolist()
-        scores = self.scores.round(_SCORE_DIGITS).tolist()
+        scores = self.scores.round(SCORE_DIGITS).tolist()
         spans = list(map(Span, starts, ends, named, texts, scores))
         return [spans[first:stop] for first, stop in pairwise(bounds.tolist())]
 

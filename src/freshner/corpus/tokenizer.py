@@ -122,6 +122,11 @@ def laid_out(offsets: Sequence[Sequence[Offsets]], origins: Ints) -> Ints:
 
 def _given_tokens(documents: Sequence[Document], origins: Ints) -> Ints:
     offsets = [document.tokens or () for document in documents]
+    for own, document in zip(offsets, documents, strict=True):
+        if own and isinstance(own[0], str):
+            raise InputError(
+                "`tokens` must be offset pairs such as [(0, 3), (4, 8)], not words.", document.place
+            )
     tokens = laid_out(offsets, origins)
     owner = np.repeat(np.arange(len(documents)), [len(own) for own in offsets])
     starts, ends = tokens.T

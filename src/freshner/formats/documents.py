@@ -79,11 +79,15 @@ def _is_frame(source: object) -> bool:
 
 
 def _rows(frame: "DataFrame") -> Iterator[dict[str, Any]]:
-    """A record for each row, of plain Python values, without its missing cells."""
+    """A record for each row, of plain Python values, without its missing cells.
+
+    A missing text is an empty one, so that each document keeps its row's position.
+    """
     keys = [str(column) for column in frame.columns]
+    blank = {"text": ""} if "text" in keys else {}
     cells = frame.itertuples(index=False, name=None)
     for row, present in zip(cells, frame.notna().to_numpy(), strict=True):
-        yield {
+        yield blank | {
             key: value.tolist() if hasattr(value, "tolist") else value
             for key, value, is_present in zip(keys, row, present, strict=True)
             if is_present

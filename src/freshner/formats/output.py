@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import logging
 import lzma
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -14,6 +15,8 @@ from freshner.errors import InputError
 from freshner.formats import table
 from freshner.formats.drafts import replacing
 from freshner.formats.files import AnyPath
+
+logger = logging.getLogger(__name__)
 
 _GZIP_LEVEL = 6  # The gzip program's own. Python's 9 is much slower and hardly smaller.
 _UNWRITTEN_PACKINGS = (".zip", ".lzma", ".zst")
@@ -36,16 +39,23 @@ def write(
     assert chosen.write
     if tokenize and chosen.writes_tokens:
         documents = (tokenize(each) if each.tokens is None else each for each in documents)
-    count = 0
+    count, any_labelled = 0, False
 
     def counted() -> Iterator[Document]:
-        nonlocal count
+        nonlocal count, any_labelled
         for document in documents:
             count += 1
+            any_labelled |= document.spans is not None
             yield document
 
     with replacing(path) as file, _packing(file, Path(path)) as stream:
         stream.writelines(chosen.write(counted()))
+    if chosen.writes_only_names and count and not any_labelled:
+        logger.warning(
+            "%s has no rows, since it is a table of names and the text is unlabeled. "
+            "Use `tag`, or --to marked for a table of the texts.",
+            "The output" if path == "-" else path,
+        )
     return count
 
 

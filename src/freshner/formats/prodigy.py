@@ -13,10 +13,10 @@ _BOOKKEEPING = ("_input_hash", "_task_hash", "_view_id", "_timestamp", "_is_bina
 
 def claims(record: Record, export: Export) -> bool:
     match record:
-        case {"answer": "accept" | "reject" | "ignore"} | {"_input_hash": _} | {"_view_id": _}:
+        case {"_input_hash": _} | {"_view_id": _} | {"tokens": [{"start": _, "end": _}, *_]}:
             return True
-        case {"tokens": [{"start": _, "end": _}, *_]}:
-            return True
+        case {"answer": "accept" | "reject" | "ignore"}:  # Any table may have such a column.
+            return "spans" in record or bool(export.first_list("spans"))
     return False
 
 

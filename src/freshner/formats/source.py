@@ -12,7 +12,7 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import brat, table
 from freshner.formats.faults import can_be_skipped
-from freshner.formats.files import AnyPath, InputFile, bad_bytes
+from freshner.formats.files import AnyPath, InputFile, bad_bytes, is_hidden
 from freshner.formats.locations import files_at
 from freshner.formats.options import ReadOptions
 from freshner.formats.records import json_line, record_of
@@ -75,6 +75,16 @@ class Source:
         except OSError:
             return False
         return Path(path).is_file() and (status.st_dev, status.st_ino) in self._identities
+
+    def would_read(self, path: AnyPath) -> bool:
+        """Whether a file at `path` would be found in one of the folders that were given."""
+        target, given = Path(path).resolve(), {file.folder for file in self._files}
+        folders = (folder.resolve() for folder in given if folder)
+        return any(
+            not any(map(is_hidden, target.relative_to(folder).parts))
+            for folder in folders
+            if target.is_relative_to(folder)
+        )
 
     def __iter__(self) -> Iterator[Document]:
         documents = self._selected()

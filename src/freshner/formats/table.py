@@ -40,6 +40,7 @@ class Format:
     suffixes: tuple[str, ...] = ()  # For output, and for files that no format recognises.
     write: Writer | None = None
     writes_tokens: bool = False
+    writes_only_names: bool = False
     binary: bool = False  # Then only the suffix tells it.
 
 
@@ -51,9 +52,9 @@ FORMATS = {
     "cetempublico": Format(cetempublico.read, cetempublico.recognises),
     "conll": Format(conll.read, conll.recognises, conll.SUFFIXES, conll.write, writes_tokens=True),
     "text": Format(text.read, suffixes=text.SUFFIXES),
-    "csv": Format(csv.read, suffixes=csv.SUFFIXES, write=csv.write),
+    "csv": Format(csv.read, suffixes=csv.SUFFIXES, write=csv.write, writes_only_names=True),
     "marked": Format(csv.read, suffixes=csv.SUFFIXES, write=marked.write),
-    "counts": Format(None, suffixes=csv.SUFFIXES, write=counts.write),
+    "counts": Format(None, suffixes=csv.SUFFIXES, write=counts.write, writes_only_names=True),
     "xlsx": Format(xlsx.read, suffixes=xlsx.SUFFIXES, binary=True),
     "parquet": Format(parquet.read, suffixes=parquet.SUFFIXES, binary=True),
     "spacy": Format(

@@ -46,6 +46,12 @@ class ModelFolder:
         return manifest
 
     def read(self, name: str) -> bytes:
+        if not self._is_unchanged():
+            raise InputError(
+                "was replaced or removed after this model was loaded from it. The model can "
+                "still tag, but its training data is gone. Load the one that is there now.",
+                str(self.path),
+            )
         content = self._bytes(name)
         if checksum(content) != self._header.checksums.get(name):
             raise self.damaged(f"{name} does not match its checksum")
@@ -57,6 +63,9 @@ class ModelFolder:
 
     def damaged(self, cause: str) -> InputError:
         return InputError(f"the model is damaged: {cause}. {_WAY_OUT}", str(self.path))
+
+    def _is_unchanged(self) -> bool:
+        return (self._absolute / MANIFEST).is_file() and self._bytes(MANIFEST) == self._manifest
 
     def _bytes(self, name: str) -> bytes:
         try:
@@ -94,7 +103,9 @@ def require_vacant(path: Path, force: bool) -> None:
             "exists and is not a model that this freshner reads. Choose another path.", str(path)
         ) from None
     if not force:
-        raise InputError("is a model already. Give --force to replace it.", str(path))
+        raise InputError(
+            "is a model already. Give --force to replace it, or in Python force=True.", str(path)
+        )
     if foreign:
         raise InputError(
             f"also holds {foreign[0]}, which would be lost. Move it, or choose another path.",

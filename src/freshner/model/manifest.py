@@ -16,7 +16,7 @@ class LearnedName:
     name: str
     label: str
     count: int  # In the new text.
-    before: int  # How often the old model found it there, with that label.
+    old_count: int  # How often the old model found it there, with that label.
 
 
 @dataclass(frozen=True)

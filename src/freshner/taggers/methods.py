@@ -1,6 +1,7 @@
 """The methods by name. A new tagger is one module, and one entry in `METHODS`."""
 
 import difflib
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,8 @@ from freshner.taggers.window import storage as window
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.training import WindowTrainer
 
+logger = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Method:
@@ -28,6 +31,7 @@ class Method:
     trainer: Callable[..., Trainer[Any]]  # Takes the arguments of `trainer_for` after the first.
     store: Callable[[Any], Stored]
     restore: Callable[[Stored], Tagger]  # Raises ValueError unless the data is sound.
+    idle: tuple[str, ...] = ()  # Settings that are for another method of the same family.
     seeded: bool = False  # It starts from seeds, so its trainer takes name lists.
     has_probabilities: bool = False  # Its doubts are good enough to estimate F1 from.
     finds_new_names: bool = True
@@ -40,9 +44,16 @@ METHODS = {
         partial(WindowTrainer, "crf"),
         window.store,
         window.restore,
+        idle=("cost",),
         has_probabilities=True,
     ),
-    "svm": Method(WindowSettings, partial(WindowTrainer, "svm"), window.store, window.restore),
+    "svm": Method(
+        WindowSettings,
+        partial(WindowTrainer, "svm"),
+        window.store,
+        window.restore,
+        idle=("epochs", "hidden", "dropout"),
+    ),
     "cotrain": Method(
         CotrainSettings, CotrainTrainer, cotrain.store, cotrain.restore, seeded=True, is_slow=True
     ),
@@ -92,6 +103,8 @@ def trainer_for(
 def settings_for(method: str, chosen: Mapping[str, object] | None) -> msgspec.Struct:
     """The method's defaults with the user's choices, whose values may be typed or strings."""
     settings = method_named(method).settings()
+    if not isinstance(chosen, Mapping | None):
+        raise InputError(f'settings must be a dict such as {{"epochs": 4}}, not {chosen!r:.60}.')
     for key, value in (chosen or {}).items():
         if key not in settings.__struct_fields__:
             close = difflib.get_close_matches(key, settings.__struct_fields__, 1)
@@ -108,6 +121,8 @@ def settings_for(method: str, chosen: Mapping[str, object] | None) -> msgspec.St
             raise InputError(
                 f"{key} cannot be {value!r}. {cause}. The default is {key}={example}."
             ) from None
+        if key in METHODS[method].idle and getattr(settings, key) != default:
+            logger.warning("The setting %s has no effect on %s.", key, method)
     return settings
 
 

@@ -3,7 +3,7 @@
 import os
 
 from freshner.formats import Documents, documents_of, write
-from freshner.workflows.outputs import protect
+from freshner.workflows.outputs import protect, warn_if_inside
 
 
 def convert(
@@ -14,4 +14,5 @@ def convert(
     The suffix gives the compression and, unless `to` does, the format.
     """
     protect(documents, [output])
+    warn_if_inside(documents, output)
     return write(documents_of(documents), output, to)

@@ -11,7 +11,14 @@ from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
 from freshner.workflows.fixes import Fixes, fixes_in
-from freshner.workflows.gold import labelled_documents, labels_in, listed, names_in, require_names
+from freshner.workflows.gold import (
+    labelled_documents,
+    labels_in,
+    listed,
+    names_in,
+    require_names,
+    warn_if_predicted,
+)
 from freshner.workflows.tag import tag
 
 logger = logging.getLogger(__name__)
@@ -68,7 +75,8 @@ def score(
 def _review_sample(
     gold: Sequence[Document], predictions: Sequence[Document], labels: Collection[str]
 ) -> None:
-    """Warn if the gold came from `suggest`, and its score would mislead."""
+    """Warn if the gold came from `tag` or `suggest`, and its score would mislead."""
+    warn_if_predicted(gold)
     if not (kinds := [d.meta["suggested"] for d in gold if "suggested" in d.meta]):
         return
     place = gold[0].place or "The gold"

@@ -86,7 +86,7 @@ def require_corrected(
     """Refuse labels that are the tagger's own output, and warn of any that some tagger wrote."""
     own, place = names_in(labelled), labelled[0].place or "The labelled text"
     same, dev = own == names_in(predicted), model.manifest.dev if model else None
-    tagged = next((d for d in labelled if TAGGED_BY in d.meta), None)
+    tagged = any(TAGGED_BY in d.meta for d in labelled)
     written = any(
         "suggested" in d.meta or any(span.score is not None for span in d.spans or ())
         for d in labelled
@@ -99,13 +99,18 @@ def require_corrected(
             place,
         )
     if tagged:
-        logger.warning(
-            "%s: these are the predictions of %s. Unless they were corrected, they are no "
-            "better than that tagger.",
-            tagged.place or place, tagged.meta[TAGGED_BY],
-        )  # fmt: skip
+        warn_if_predicted(labelled)
     elif same:
         logger.warning("%s agrees with the tagger on every name. Are these its predictions?", place)
+
+
+def warn_if_predicted(labelled: Sequence[Document]) -> None:
+    if tagged := next((d for d in labelled if TAGGED_BY in d.meta), None):
+        logger.warning(
+            "%s: these are the predictions of %s. Unless they were corrected, they are no "
+            "better than that tagger, and a score on them is only agreement with it.",
+            tagged.place or "The labelled text", tagged.meta[TAGGED_BY],
+        )  # fmt: skip
 
 
 def names_in(documents: Sequence[Document]) -> list[tuple[str, str]]:

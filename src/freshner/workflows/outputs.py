@@ -1,6 +1,7 @@
 """Where documents may be written, so that nothing of the user's is lost."""
 
 import itertools
+import logging
 import os
 import secrets
 import shutil
@@ -15,15 +16,14 @@ from freshner.formats.files import PACKED_SUFFIXES, AnyPath
 from freshner.formats.table import format_for
 from freshner.model.layout import belongs_to_model
 
+logger = logging.getLogger(__name__)
+
 _WAY_OUT = "and would be lost. Choose another output."
 
 
 def protect(inputs: Documents, outputs: Iterable[AnyPath | None]) -> None:
     """Refuse an output that would replace an input, or a part of a model."""
-    items = inputs if isinstance(inputs, list | tuple) else [inputs]
-    sources = [item for item in items if isinstance(item, Source)]
-    if paths := [item for item in items if isinstance(item, str | os.PathLike)]:
-        sources.append(read(*paths))
+    sources = _sources(inputs)
     for output in outputs:
         if output is None or output == "-":
             if any(source.includes("/dev/stdout") for source in sources):
@@ -36,6 +36,24 @@ def protect(inputs: Documents, outputs: Iterable[AnyPath | None]) -> None:
             raise InputError(f"is an input too, {_WAY_OUT}", str(output))
         elif belongs_to_model(Path(output)):
             raise InputError(f"is part of a model, {_WAY_OUT}", str(output))
+
+
+def warn_if_inside(inputs: Documents, output: AnyPath | None) -> None:
+    """This run is not harmed, since its files are listed before it writes."""
+    if output not in (None, "-") and any(source.would_read(output) for source in _sources(inputs)):
+        logger.warning(
+            "%s is inside an input folder, so the next command on that folder will take it for "
+            "input. Move it out afterwards.",
+            output,
+        )
+
+
+def _sources(inputs: Documents) -> list[Source]:
+    items = inputs if isinstance(inputs, list | tuple) else [inputs]
+    sources = [item for item in items if isinstance(item, Source)]
+    if paths := [item for item in items if isinstance(item, str | os.PathLike)]:
+        sources.append(read(*paths))
+    return sources
 
 
 def keep_a_copy(file: Path) -> Path | None:

@@ -176,8 +176,8 @@ def _learned(before: NameCounts, after: NameCounts) -> tuple[LearnedName, ...]:
         for name, labels in after.items()
         for label in [usual_label(labels)]
     ]
-    learned = [name for name in names if name.count > 2 * name.before]
-    return tuple(sorted(learned, key=lambda name: name.before - name.count)[:_LISTED])
+    learned = [name for name in names if name.count > 2 * name.old_count]
+    return tuple(sorted(learned, key=lambda name: name.old_count - name.count)[:_LISTED])
 
 
 def _joined(old: Reference, new: Reference) -> Reference:

@@ -17,7 +17,7 @@ from freshner.model.outside import stamp_of
 from freshner.results import frame
 from freshner.version import __version__
 from freshner.workflows.fixes import Fixes, fixes_in
-from freshner.workflows.outputs import file_names, is_folder, protect
+from freshner.workflows.outputs import file_names, is_folder, protect, warn_if_inside
 from freshner.workflows.tagged_folder import write_each
 
 if TYPE_CHECKING:
@@ -28,7 +28,10 @@ _COLUMNS = ("document", "id", "date", "start", "end", "label", "text", "score")
 
 
 class Tagged(Iterator[Document]):
-    """Documents with a model's names, made as they are asked for. Like a file, it is read once."""
+    """Documents with a model's names, made as they are asked for.
+
+    It is iterated once. `to_frame` and `write` always take all the documents, from the first.
+    """
 
     def __init__(
         self,
@@ -48,15 +51,17 @@ class Tagged(Iterator[Document]):
             self._fixes = fixes_in(fixes, self._model.labels, self._source)
             self._model = with_fixes(self._model, self._fixes)
         self.labels = self._model.labels
-        self._stream = self._tag(self._source)
+        self._is_begun = False
+        self._stream: Iterator[Document] | None = None
 
     def __next__(self) -> Document:
+        self._stream = self._stream or self._all()
         return next(self._stream)
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per name. `document` counts from 0, so it is the position of an input's row."""
         rows = []
-        for number, document in enumerate(self):
+        for number, document in enumerate(self._all()):
             where = (number, document.id, document.date and str(document.date))
             for span in document.spans or ():
                 row = (*where, span.start, span.end, span.label, span.text, span.score)
@@ -71,13 +76,24 @@ class Tagged(Iterator[Document]):
         if output is not None and is_folder(output):
             return self._write_each(Path(output), to)
         self._protect([output])
-        return write(self, output, to, tokenize=self._model.tokenized)
+        warn_if_inside(self._given, output)
+        return write(self._all(), output, to, tokenize=self._model.tokenized)
+
+    def _all(self) -> Iterator[Document]:
+        if self._is_begun and isinstance(self._source, Iterator):
+            raise InputError(
+                "the documents came from an iterator, which has been used. "
+                "Give `tag` a list or a path, or keep `list(tag(...))`."
+            )
+        self._is_begun = True
+        return self._tag(self._source)
 
     def _write_each(self, folder: Path, to: str | None) -> int:
         if not isinstance(self._source, Source):
             raise InputError("is a folder, and the input is not files. Name a file.", str(folder))
         parts = file_names(self._source, to)
         self._protect([folder / name for name in parts])
+        warn_if_inside(self._given, folder)
         name = self._model.manifest.name
         recipe = __version__, name, stamp_of(name), self._fixes
         return write_each(

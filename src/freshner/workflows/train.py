@@ -15,7 +15,7 @@ from freshner.model.model import Model
 from freshner.model.sources import Lessons, source_files
 from freshner.taggers.methods import settings_for, trainer_for
 from freshner.workflows.fitting import fit, manifest_of, reference_of
-from freshner.workflows.gold import labelled_documents
+from freshner.workflows.gold import labelled_documents, warn_if_predicted
 from freshner.workflows.name_lists import NameSource, name_lists
 from freshner.workflows.review import review
 
@@ -59,6 +59,7 @@ def train(
 
     pretrained = None if vectors is None else _pretrained(os.fspath(vectors))
     lessons = Lessons(*_gold_and_the_rest(documents), measured_on, lists)
+    warn_if_predicted(lessons.dev or lessons.labelled)
     trainer = trainer_for(method, chosen, documents, unlabeled, seed, jobs, lists, None, pretrained)
     fitted = fit(method, trainer, lessons, seed)
     manifest = manifest_of(fitted, chosen, trainer, lessons, seed)

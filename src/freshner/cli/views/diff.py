@@ -46,6 +46,6 @@ def show_diff(diff: Diff) -> None:
 
 
 def _described(change: Change) -> str:
-    if change.was is not None:
-        return f"{change.was} ({change.before}) → {change.name} ({change.after})"
-    return f"{change.name} ({' → '.join(filter(None, (change.before, change.after)))})"
+    if change.old_name is not None:
+        return f"{change.old_name} ({change.old_label}) → {change.name} ({change.new_label})"
+    return f"{change.name} ({' → '.join(filter(None, (change.old_label, change.new_label)))})"

@@ -13,7 +13,7 @@ def show_refresh(refresh: Refresh, shown: int = _SHOWN) -> None:
         table = figures_table("Learned name", "Label", "Found before", "Found now")
         for name in names:
             table.add_row(
-                plain(name.name), plain(name.label), f"{name.before:,}", f"{name.count:,}"
+                plain(name.name), plain(name.label), f"{name.old_count:,}", f"{name.count:,}"
             )
         out.print(table)
     else:

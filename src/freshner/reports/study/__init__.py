@@ -18,10 +18,10 @@ def write_study(study: Study, folder: Path, about: str = "") -> Path:
     """`about` says where the data comes from. Returns the page's path."""
     svgs, pdfs = _svgs(study), _pdfs(study)
     texts = {f"figures/{name}.svg": svgs.get(name) for name in CHARTS}
-    texts["cells.csv"] = as_csv(study.cells)
-    texts["mixed_cells.csv"] = as_csv(study.mixed_cells) if study.mixed_cells else None
     texts["matrix.tex"] = matrix_table(study)
     files = {name: text.encode() if text else None for name, text in texts.items()}
+    files["cells.csv"] = as_csv(study.cells)
+    files["mixed_cells.csv"] = as_csv(study.mixed_cells) if study.mixed_cells else None
     files |= {f"figures/{name}.pdf": pdfs.get(name) for name in CHARTS}
     return write_report(folder, study, _page(study, svgs, about, alone=False), files)
 

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from freshner.corpus.mapreduce import batches
-from freshner.document import Document, Span
+from freshner.document import SCORE_DIGITS, Document, Span
 from freshner.errors import InputError
 from freshner.extras import optional
 from freshner.formats.tags import Tag, parse_tag
@@ -24,7 +24,6 @@ _WINDOW_TOKENS = 128
 _OVERLAP = 4  # Neighbouring windows share one token in so many, so that each has context.
 _PIECE_CHARACTERS = 20_000  # The tokeniser holds all the windows of a piece at once.
 _TOKENS_AT_ONCE = 512  # With fewer, the time goes on fetching the weights; with more, on padding.
-_SCORE_DIGITS = 4
 _PLACEHOLDER = re.compile(r"LABEL_\d+")
 
 
@@ -143,7 +142,7 @@ def _names(words: Sequence[_Word], origin: int) -> Iterator[Span]:
             runs.append([word])
     for run in runs:
         if label := run[0].tag.label:
-            score = round(fmean(word.chance for word in run), _SCORE_DIGITS)
+            score = round(fmean(word.chance for word in run), SCORE_DIGITS)
             yield Span(origin + run[0].start, origin + run[-1].end, label, score=score)
 
 

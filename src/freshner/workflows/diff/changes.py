@@ -15,9 +15,9 @@ _EXAMPLES = 2
 class _Key(NamedTuple):
     kind: str
     name: str
-    before: str | None
-    after: str | None
-    was: str | None = None
+    old_label: str | None
+    new_label: str | None
+    old_name: str | None = None
 
 
 class Changes:
@@ -45,7 +45,7 @@ class Changes:
     def most_frequent(self, kind: str, top: int) -> tuple[Change, ...]:
         own = Counter({key: count for key, count in self._counts.items() if key.kind == kind})
         return tuple(
-            Change(key.name, key.before, key.after, key.was, count, tuple(self._examples[key]))
+            Change(*key[1:], count, tuple(self._examples[key]))
             for key, count in own.most_common(top)
         )
 

@@ -16,9 +16,9 @@ KINDS = ("gained", "lost", "relabelled", "resized")
 @dataclass(frozen=True)
 class Change:
     name: str  # As B has it, unless it was lost.
-    before: str | None  # A's label. None if it was gained.
-    after: str | None  # B's label. None if it was lost.
-    was: str | None  # What A marked, if it was resized.
+    old_label: str | None  # A's. None if it was gained.
+    new_label: str | None  # B's. None if it was lost.
+    old_name: str | None  # What A marked, if it was resized.
     count: int
     examples: tuple[str, ...]
 
