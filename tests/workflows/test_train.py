@@ -1,10 +1,12 @@
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from random import Random
 
 import pandas
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import freshner
 from freshner import Document, InputError, Span
@@ -60,6 +62,28 @@ def test_the_same_seed_gives_the_same_files_on_any_number_of_threads(
         model = freshner.train(news(30), text=iter(news(60, seed=1)), method=method, jobs=jobs)
         model.save(tmp_path / str(jobs))
     assert contents(tmp_path / "1") == contents(tmp_path / "3")
+
+
+@pytest.mark.parametrize("workflow", ["train", "refresh", "study"])
+def test_training_runs_on_one_blas_thread_and_leaves_the_callers_as_they_were(
+    news, model, workflow
+):
+    def blas_threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    def documents():
+        seen.update(blas_threads())
+        yield from news(24, years=[2001, 2002, 2003])
+
+    seen = set()
+    run = {
+        "train": freshner.train,
+        "refresh": partial(freshner.refresh, model),
+        "study": partial(freshner.study, by="year", method="lookup"),
+    }[workflow]
+    with threadpool_limits(2, "blas"):
+        run(documents(), jobs=1)
+        assert (seen, blas_threads()) == ({1}, {2})
 
 
 @pytest.mark.parametrize("method", [*LEARNERS, "lookup"])

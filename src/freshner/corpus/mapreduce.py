@@ -8,6 +8,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -47,6 +48,18 @@ def thread_count(jobs: int | None) -> int:
     if jobs < 1:
         raise InputError(f"jobs must be 1 or more, not {jobs}. Leave it out to use every core.")
     return jobs
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For training. More threads would order its sums by the machine's cores, and so change the
+    model. On a busy machine they also make it several times slower.
+    """
+    import scipy.linalg  # noqa: F401  # Only a library that is loaded can be limited.
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def map_in_order(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from freshner.corpus.mapreduce import one_blas_thread
 from freshner.corpus.shards import spread
 from freshner.document import Document
 from freshner.drift.mentions import MOST_NAMES, NameCounts, most_frequent, summed, usual_label
@@ -38,6 +39,7 @@ _LISTED = 100
 _NAMES_FOR_A_LOSS = 100
 
 
+@one_blas_thread()
 def refresh(
     model: AnyModel,
     text: Documents,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from freshner import progress
+from freshner.corpus.mapreduce import one_blas_thread
 from freshner.corpus.shards import spread
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
@@ -20,6 +21,7 @@ from freshner.workflows.name_lists import NameSource, name_lists
 from freshner.workflows.review import review
 
 
+@one_blas_thread()
 def train(
     labelled: Documents | None = None,
     *,

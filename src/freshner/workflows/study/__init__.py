@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Mapping
 
+from freshner.corpus.mapreduce import one_blas_thread
 from freshner.formats import Documents, documents_of
 from freshner.scoring.scores import require_metric
 from freshner.taggers.methods import settings_for
@@ -17,6 +18,7 @@ from freshner.workflows.study.trials import Bench, Recipe
 logger = logging.getLogger(__name__)
 
 
+@one_blas_thread()
 def study(
     labelled: Documents,
     *,
