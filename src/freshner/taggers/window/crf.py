@@ -194,8 +194,9 @@ def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[
         true_tags, true_pairs = expected(np.where(wrong, np.float32(-np.inf), 0))
     else:  # Only one path fits, so counting will do.
         path = np.insert(batch.tags, batch.sentences, OUTSIDE)
-        true_tags, true_pairs = (~wrong).astype(np.float32), np.zeros_like(transitions)
-        np.add.at(true_pairs, (path[:-1], path[1:]), 1)
+        steps = np.bincount(path[:-1] * len(transitions) + path[1:], minlength=transitions.size)
+        true_tags = (~wrong).astype(np.float32)
+        true_pairs = steps.reshape(transitions.shape).astype(np.float32)
 
     margins = np.full(len(transitions), _WRONG_TAG, np.float32)
     margins[OUTSIDE] += _MISSED_NAME

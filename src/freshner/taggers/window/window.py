@@ -89,8 +89,8 @@ def sum_features(bounds: Ints, features: Ids, weights: Floats) -> Floats:
     rows = np.zeros((len(bounds) - 1, weights.shape[1]), np.float32)
     for word in range(len(rows)):
         for at in range(bounds[word], bounds[word + 1]):
-            feature = features[at]
-            for i in range(rows.shape[1]):
+            feature = np.uint64(features[at])
+            for i in range(np.uint64(rows.shape[1])):
                 rows[word, i] += weights[feature, i]
     return rows
 
