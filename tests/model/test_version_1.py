@@ -1,7 +1,7 @@
 """Models that users stored must open in every later release. Never make these again.
 
 Each was trained on the tests' invented news and refreshed once. The text ends in jumbled words,
-whose scores are far from 0 and 1, so that each stored array tells in them.
+whose scores are far from 0 and 1, so that a misread weight shows in them.
 """
 
 import json

@@ -31,10 +31,10 @@ def files_at(location: AnyPath, encoding: str | None, skip_bad: bool = False) ->
             return [(InputFile if stat.S_ISREG(mode) else Pipe)(path, encoding, None, skip_bad)]
         files = [InputFile(found, encoding, path, skip_bad) for found in _walk(path, frozenset())]
     except FileNotFoundError:
-        hint = " To give a text, use standard input, or in Python Document(text)." * (
-            given.count(" ") > 1
-        )
-        raise InputError(f"there is no such file or folder.{hint}", given) from None
+        message = "there is no such file or folder."
+        if given.count(" ") > 1:
+            message += " To give a text, use standard input, or in Python Document(text)."
+        raise InputError(message, given) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.", error.filename) from None
     if not files:

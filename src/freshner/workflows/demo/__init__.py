@@ -18,6 +18,7 @@ from freshner.workflows.train import train
 
 PERIOD = "20y"
 
+_DEV_EVERY = 4
 _EXAMPLE_CHARACTERS = 450  # A paragraph that fits in a few lines of a terminal.
 
 
@@ -35,7 +36,9 @@ def demo(*, seed: int = 0, jobs: int | None = None) -> Demo:
     """Needs the `demo` extra, and no network."""
     documents = labelled_addresses()
     first, *later = by_period(documents, PERIOD).values()
-    model = train(first, seed=seed, jobs=jobs)
+    # With a dev set, `train` and `refresh` need no folds, which take most of their time.
+    labelled = [address for number, address in enumerate(first) if number % _DEV_EVERY]
+    model = train(labelled, dev=first[::_DEV_EVERY], seed=seed, jobs=jobs)
     example = next(model.pipe([_most_varied(later[0])], jobs=1))
     ageing = study(documents, by=PERIOD, seed=seed, jobs=jobs)
     unlabeled = [replace(document, spans=None) for period in later for document in period]
