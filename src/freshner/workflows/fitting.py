@@ -23,7 +23,8 @@ from freshner.drift.mentions import (
 )
 from freshner.drift.overlap import name_of
 from freshner.model.manifest import Manifest
-from freshner.model.sources import KnownNames, Lessons, Reference
+from freshner.model.reference import KnownNames, Reference
+from freshner.model.sources import Lessons
 from freshner.model.tagger_files import model_name
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.calibration import Calibration

@@ -15,14 +15,8 @@ from freshner.formats import Documents, rereadable
 from freshner.model.manifest import LearnedName, Manifest, Refresh
 from freshner.model.model import AnyModel, Model, opened, stored_sources, tagger_of
 from freshner.model.outside import is_outside
-from freshner.model.sources import (
-    KnownNames,
-    Lessons,
-    Reference,
-    source_files,
-    stored_sample,
-    stored_words,
-)
+from freshner.model.reference import KnownNames, Reference
+from freshner.model.sources import Lessons, source_files, stored_sample, stored_words
 from freshner.scoring.scores import Gain, Scores, paired_gain, score_documents
 from freshner.taggers.methods import stored_settings, trainer_for
 from freshner.taggers.protocol import Past

@@ -11,7 +11,7 @@ from freshner.errors import InputError
 from freshner.formats import Documents, rereadable
 from freshner.model.manifest import Manifest
 from freshner.model.model import AnyModel, Model, opened, stored_sources, tagger_of
-from freshner.model.sources import KnownNames, Reference
+from freshner.model.reference import KnownNames, Reference
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import METHODS
 from freshner.workflows.check.calendar import Calendar

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from freshner.drift.mentions import Mentions, most_frequent, usual_label
-from freshner.model.sources import KnownNames
+from freshner.model.reference import KnownNames
 from freshner.workflows.check.result import Name, Suspect
 
 _LISTED = 30

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from freshner.drift.estimate import Estimate, Gauge, confidence
 from freshner.drift.reference import FEWEST_WORDS, drift, is_foreign, is_within
-from freshner.model.sources import Reference
+from freshner.model.reference import Reference
 from freshner.scoring.scores import Scores
 from freshner.workflows.check.names import new_names, suspect_names
 from freshner.workflows.check.result import Checked, Verdict

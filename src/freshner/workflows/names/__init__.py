@@ -8,7 +8,7 @@ from freshner.drift.overlap import name_of
 from freshner.errors import InputError
 from freshner.model.model import AnyModel, opened, stored_sources, tagger_of
 from freshner.model.outside import is_outside
-from freshner.model.sources import KnownNames, Reference
+from freshner.model.reference import KnownNames, Reference
 from freshner.workflows.names.evidence import Evidence
 from freshner.workflows.names.result import Entry, Knowledge, Listed
 

@@ -1,0 +1,44 @@
+"""The text that a model was made for, as `check` compares later text with it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from freshner.drift.mentions import NameCounts
+from freshner.drift.reference import Passages
+from freshner.model.arrays import arrays_in, runs_in, saved, sound
+
+_NAMES, _PASSAGES = "names.json", "reference.safetensors"
+
+
+class KnownNames(msgspec.Struct, frozen=True):
+    taught: NameCounts  # In the labelled text and the lists.
+    found: NameCounts  # By the tagger, in the unlabeled text.
+    usual_new_rate: float | None  # The share of new names to expect in more of the same text.
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.taught or name in self.found
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """The text that a model was made for, as `check` compares later text with it."""
+
+    passages: Passages
+    names: KnownNames
+
+    @classmethod
+    def of(cls, files: Mapping[str, bytes]) -> "Reference":
+        with sound():
+            stored = arrays_in(files[_PASSAGES])
+            words, types, bounds = runs_in(stored)
+            lots = stored.array("lots", np.float64, len(bounds) - 1)
+            names = msgspec.json.decode(files[_NAMES], type=KnownNames)
+            return cls(Passages(words, types, bounds, lots), names)
+
+    def files(self) -> dict[str, bytes]:
+        bags = self.passages.as_bags()
+        passages = saved(bags.vocabulary, types=bags.types, bounds=bags.bounds, lots=bags.lots)
+        return {_PASSAGES: passages, _NAMES: msgspec.json.encode(self.names)}
