@@ -16,6 +16,8 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 # A stamp per extra, so that pip runs again only when the dependencies change.
+# On Linux, PyPI's PyTorch comes with several GB of CUDA, which the tests do not need. pip takes the
+# CPU build instead if PIP_EXTRA_INDEX_URL or PIP_FIND_LINKS shows it one (see PyTorch's install page).
 .venv/.demo .venv/.dev: .venv/.%: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[$*]"
