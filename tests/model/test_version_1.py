@@ -1,7 +1,9 @@
 """Models that users stored must open in every later release. Never make these again.
 
-Each was trained on the tests' invented news and refreshed once. The text ends in jumbled words,
-whose scores are far from 0 and 1, so that a misread weight shows in them.
+Release 0.1.0 trained them all on invented news. Those in `version-1` were refreshed once. Those in
+`version-1/richer` had text with compounds, abbreviations, lists and ambiguous contexts, so that
+every part of a tagger has a say. The texts to tag end in jumbled words, whose scores are far from
+0 and 1, so that a misread weight shows in them.
 """
 
 import json
@@ -15,6 +17,8 @@ from freshner import Document
 
 STORED = Path(__file__).with_name("version-1")
 EXPECTED = json.loads((STORED / "expected.json").read_text())
+RICHER = json.loads((STORED / "richer" / "expected.json").read_text())
+TEXTS = RICHER.pop("texts")
 
 
 @pytest.fixture(scope="module", params=["crf", "svm", "cotrain", "rules", "lookup"])
@@ -44,3 +48,25 @@ def test_it_can_be_checked_and_refreshed(stored, news):
     text = [Document(document.text) for document in news(4, seed=5)]
     assert freshner.check(stored, text, jobs=1).verdict == "insufficient"
     assert freshner.refresh(stored, text, jobs=1).manifest.labelled == stored.manifest.labelled
+
+
+@pytest.fixture(scope="module", params=RICHER)
+def richer(request, tmp_path_factory):
+    """A model's folder, and what the release found with it."""
+    folder = tmp_path_factory.mktemp(request.param) / "model"
+    shutil.unpack_archive(STORED / "richer" / f"{request.param}.zip", folder)
+    return folder, RICHER[request.param]
+
+
+def assert_same_meaning(model, expected):
+    assert model.manifest.name == expected["name"]
+    cut = model.tokenized(Document(" ".join(TEXTS)))
+    assert (len(cut.tokens), len(cut.sentences)) == (expected["tokens"], expected["sentences"])
+    for text, spans in zip(TEXTS, expected["spans"], strict=True):
+        found = [[span.text, span.label, span.score] for span in model(text)]
+        assert found == [pytest.approx(span, abs=0.001) for span in spans]
+
+
+def test_every_part_of_a_tagger_keeps_its_meaning(richer):
+    folder, expected = richer
+    assert_same_meaning(freshner.load(folder), expected)
