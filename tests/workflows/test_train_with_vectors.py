@@ -3,9 +3,11 @@ import random
 
 import numpy as np
 import pytest
+import spacy
 
 import freshner
 from freshner import Document, InputError
+from freshner.formats.vectors import read_vectors
 
 DRAW = random.Random(0)
 LABELS = {"".join(DRAW.choices("abcdefgh", k=7)).title(): own for own in ["PER", "LOC"] * 100}
@@ -45,7 +47,7 @@ def test_without_them_it_is_chance(halves):
 
 
 def test_a_spacy_pipeline_gives_its_vectors(halves, tmp_path):
-    nlp = pytest.importorskip("spacy", reason="needs the spacy extra").blank("xx")
+    nlp = spacy.blank("xx")
     nlp.to_disk(tmp_path / "bare")
     for word, vector in VECTORS.items():
         nlp.vocab.set_vector(word, np.array(vector, np.float32))
@@ -55,6 +57,18 @@ def test_a_spacy_pipeline_gives_its_vectors(halves, tmp_path):
     assert freshner.evaluate(model, test).f1 == 1
     with pytest.raises(InputError, match="has no word vectors"):
         freshner.train(train, vectors=f"spacy:{tmp_path / 'bare'}")
+
+
+def test_words_that_share_a_row_do_not_crowd_out_the_words_of_later_rows(tmp_path):
+    nlp = spacy.blank("xx")
+    nlp.vocab.vectors = spacy.vectors.Vectors(data=np.eye(3, dtype=np.float32))
+    rows = {"teh": 0, "hte": 0, "Londn": 1, "rare": 2, "the": 0, "London": 1}
+    for word, row in rows.items():
+        nlp.vocab.vectors.add(nlp.vocab.strings.add(word), row=row)
+    nlp.to_disk(tmp_path)
+    words, vectors = read_vectors(f"spacy:{tmp_path}", 2)
+    del rows["rare"]
+    assert dict(zip(words, vectors.argmax(axis=1), strict=True)) == rows
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ _WAY_OUT = "Give a text file with a word and its numbers on each line, such as f
 
 
 def read_vectors(path: str, most: int) -> Vectors:
-    """The first words, which as a rule are the most frequent."""
+    """The first `most` vectors, which as a rule are those of the most frequent words."""
     words, vectors = (_of_spacy if path.startswith(_SPACY) else _of_file)(path, most)
     if not words:
         raise InputError(f"has no word vectors. {_WAY_OUT} Or give spacy:NAME_lg.", path)
@@ -25,8 +25,12 @@ def read_vectors(path: str, most: int) -> Vectors:
 
 
 def _of_spacy(path: str, most: int) -> Vectors:
+    """With all the words that share them. In an `md` pipeline, dozens of words share each row, and
+    neither the order of the rows nor that of the words shows which are common.
+    """
     vocabulary = spacy_pipeline(path.removeprefix(_SPACY)).vocab
-    rows = sorted(vocabulary.vectors.key2row.items(), key=lambda item: item[1])[:most]
+    shared = ((key, row) for key, row in vocabulary.vectors.key2row.items() if row < most)
+    rows = sorted(shared, key=lambda item: item[1])
     words = [vocabulary.strings[key] for key, _ in rows]
     return words, np.asarray(vocabulary.vectors.data, np.float32)[[row for _, row in rows]]
 
