@@ -13,11 +13,11 @@ def test_pieces_are_short_and_make_up_the_text(text, longest):
     assert all(0 < len(piece) <= longest and text.startswith(piece, at) for at, piece in cut)
 
 
-def test_a_cut_falls_after_a_sentence_and_not_after_a_title():
-    assert [piece for _, piece in pieces("It was raining. Mr. Li came.", 21)] == [
-        "It was raining. ",
-        "Mr. Li came.",
-    ]
+@pytest.mark.parametrize("title", ["Mr.", "Prof.", "Messrs.", "Проф.", "vs."])
+@pytest.mark.parametrize("before", ["It was raining. ", "It was raining, "])
+def test_a_cut_falls_after_a_sentence_or_clause_and_not_after_a_title(before, title):
+    cut = pieces(f"{before}{title} Li came.", len(before + title) + 2)
+    assert [piece for _, piece in cut] == [before, f"{title} Li came."]
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,21 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 
 from freshner.document import Document, Span
+from freshner.taggers.abbreviations import may_abbreviate
 
 _SURROGATES = re.compile("[\ud800-\udfff]")
 # Where to cut, from the place least likely to be inside a name to the most.
-_BREAKS = [re.compile(p) for p in (r"\n\s*\n", r"\w{4}[.!?]\s|。", r"\n", r"[,;:]\s", r"\s")]
+_BREAKS = [
+    re.compile(pattern)
+    for pattern in (
+        r"\n\s*\n",
+        r"\b(?P<word>\w+)\.\s|[!?]\s|。",
+        r"\n",
+        r"[,;:]\s",
+        r"(?<!\.)\s",
+        r"\s",
+    )
+]
 
 
 def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
@@ -17,12 +28,17 @@ def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
     text, start = _SURROGATES.sub("\ufffd", text), 0
     while len(text) - start > longest:
         limit = start + longest
-        breaks = (list(kind.finditer(text, start + longest // 2, limit)) for kind in _BREAKS)
-        end = next((found[-1].end() for found in breaks if found), limit)
+        breaks = (_breaks(kind, text, start + longest // 4, limit) for kind in _BREAKS)
+        end = next((found[-1] for found in breaks if found), limit)
         yield start, text[start:end]
         start = end
     if text:
         yield start, text[start:]
+
+
+def _breaks(kind: re.Pattern[str], text: str, start: int, end: int) -> list[int]:
+    matches = kind.finditer(text, start, end)
+    return [m.end() for m in matches if not may_abbreviate(m.groupdict().get("word") or "")]
 
 
 def fitted(document: Document, spans: Iterable[Span]) -> list[Span]:
