@@ -1,0 +1,1 @@
+"""Transformer encoders as taggers. PyTorch and transformers are imported only on use."""
