@@ -84,7 +84,8 @@ def model_folder(model, tmp_path_factory):
 
 @pytest.fixture
 def own_model(model_folder, tmp_path):
-    """A copy of the shared model's folder, for a test to change."""
+    """A copy of the shared model's two folders, for a test to change."""
+    shutil.copytree(f"{model_folder}.training", tmp_path / "model.training")
     return shutil.copytree(model_folder, tmp_path / "model")
 
 

@@ -7,6 +7,7 @@ model is used.
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib import metadata
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Self
 import msgspec
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import filter_spans
+from spacy.util import filter_spans, split_requirement
 
 import freshner
 
@@ -30,7 +31,26 @@ _SCORE = "freshner_score"
     default_config={"overwrite_ents": False},
 )
 def make_component(nlp: Language, name: str, model: str, overwrite_ents: bool) -> "Component":
+    _require_freshner(nlp.meta.setdefault("requirements", []))
     return Component(model, overwrite_ents)
+
+
+def _require_freshner(requirements: list[str]) -> None:
+    """For `spacy package`. By its name alone, pip would look on PyPI, where anyone could put one."""
+    if all(split_requirement(each)[0] != "freshner" for each in requirements) and (
+        url := _origin()
+    ):
+        requirements.append(f"freshner @ {url}")
+
+
+def _origin() -> str | None:
+    """The clone, wheel or repository that pip installed this package from, if pip recorded it."""
+    installed = metadata.distributions(name="freshner")
+    if not (record := next(filter(None, (d.read_text("direct_url.json") for d in installed)), "")):
+        return None
+    origin = msgspec.json.decode(record)
+    vcs = origin.get("vcs_info")
+    return f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}" if vcs else str(origin["url"])
 
 
 class Component:
@@ -43,7 +63,7 @@ class Component:
     def _opened(self) -> "Model":
         """Opened on first use: a saved pipeline brings its own copy, and the path may be gone."""
         if self._model is None:
-            self._model = freshner.load(self._path)
+            self._model = freshner.load(self._path).tag_only()  # Pickles get shared too.
         return self._model
 
     @property
@@ -63,11 +83,11 @@ class Component:
                 yield self._annotated(doc, document.spans or ())
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Pipelines get shared, so the model's training text stays behind."""
-        self._opened().tag_only().save(path, force=True)
+        """Pipelines get shared, so the model's training data stays behind."""
+        self._opened().save(path, force=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._model = freshner.load(path)
+        self._model = freshner.load(path).tag_only()
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -23,7 +23,7 @@ def test_force_replaces_a_model(run):
 
 def test_info_has_the_promised_keys(run):
     info = run("info model --json").json
-    assert (info["format_version"], info["method"]) == (1, "crf")
+    assert (info["format_version"], info["method"]) == (2, "crf")
     assert info["labels"] == ["LOC", "ORG", "PER"]
     assert info["dates"] == {"first": "2001-03-01", "last": "2004-03-01"}
     assert 0.9 < info["dev"]["f1"] <= 1

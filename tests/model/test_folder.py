@@ -17,18 +17,16 @@ def edit_manifest(folder, **changes):
 
 
 def test_a_model_is_only_json_and_safetensors(model_folder):
-    assert {file.suffix for file in model_folder.iterdir()} == {".json", ".jsonl", ".safetensors"}
+    assert sorted(file.name for file in model_folder.iterdir()) == TAGGER_FILES
 
 
 def test_a_loaded_model_saves_the_same_bytes(model_folder, tmp_path, contents):
-    freshner.load(model_folder).save(tmp_path / "new" / "copy")
-    assert contents(tmp_path / "new" / "copy") == contents(model_folder)
+    freshner.load(model_folder).save(tmp_path / "new" / "model")
+    assert contents(tmp_path / "new") == contents(model_folder.parent)
 
 
 def test_tagging_needs_none_of_the_training_data(own_model, model):
-    for file in own_model.iterdir():
-        if file.name not in TAGGER_FILES:
-            file.unlink()
+    shutil.rmtree(f"{own_model}.training")
     text = "The road to Bodega is closed."
     assert freshner.load(own_model)(text) == model(text) != []
 
@@ -49,7 +47,7 @@ def test_a_damaged_file_is_refused_by_name(own_model, opener, name, harm):
 
 
 def test_damaged_training_data_is_not_saved_under_a_new_checksum(own_model, tmp_path):
-    (own_model / "labelled.jsonl").write_text("")
+    (tmp_path / "model.training" / "labelled.jsonl").write_text("")
     with pytest.raises(InputError, match=r"labelled\.jsonl does not match"):
         freshner.load(own_model).save(tmp_path / "copy")
     assert not (tmp_path / "copy").exists()
@@ -119,14 +117,19 @@ def test_a_read_only_place_is_refused_before_any_writing(model, tmp_path, monkey
 
 def test_saving_through_a_link_keeps_the_link(model, own_model, tmp_path):
     shutil.rmtree(own_model)
+    shutil.rmtree(f"{own_model}.training")
     own_model.mkdir()
     (tmp_path / "latest").symlink_to(own_model)
     model.save(tmp_path / "latest")
     assert (tmp_path / "latest").is_symlink()
-    assert freshner.info(own_model) == model.manifest
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["latest", "model", "model.training"]
+    assert freshner.names(tmp_path / "latest").totals == freshner.names(model).totals
 
 
-@pytest.mark.parametrize(("step", "failing"), [("write_bytes", 2), ("rename", 1), ("rename", 2)])
+@pytest.mark.parametrize(
+    ("step", "failing"),
+    [("write_bytes", 2), ("write_bytes", 12), *(("rename", number) for number in (1, 2, 3, 4))],
+)
 def test_an_interrupted_save_leaves_the_old_model(
     news, own_model, tmp_path, contents, monkeypatch, step, failing
 ):

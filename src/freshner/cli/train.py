@@ -42,7 +42,7 @@ def command(
     ] = None,
     settings: options.Settings = None,
     tag_only: Annotated[
-        bool, typer.Option("--tag-only", help="Keep no training text in the model, for sharing.")
+        bool, typer.Option("--tag-only", help="Write no MODEL.training. The model only tags.")
     ] = False,
     force: options.Force = False,
     seed: options.Seed = 0,
@@ -54,9 +54,10 @@ def command(
     from freshner import train
     from freshner.cli.views import show_scores
     from freshner.model.folder import require_vacant
+    from freshner.model.layout import training_path
     from freshner.workflows.outputs import warn_if_inside
 
-    require_vacant(output, force)
+    require_vacant(output, force, tag_only=tag_only)
     taught = reading.main(labelled) if labelled else None
     unlabeled = reading.main(text) if text and not labelled else reading.text(text)
     warn_if_inside([source for source in (taught, unlabeled) if source], output)
@@ -80,6 +81,8 @@ def command(
         show_scores(model.manifest.dev)
     held_out = " The scores are from held-out documents." * model.manifest.held_out
     say(f"Wrote {output}.{held_out if model.manifest.dev else ' It is not validated.'}")
+    if not tag_only:
+        say(f"Your text is in {training_path(output)}. Keep it for `check` and `refresh`.")
 
 
 def _name_lists(pairs: list[str], encoding: str | None) -> dict[str, list[str]]:

@@ -49,9 +49,7 @@ def learn_tokenizer(labelled: Sequence[Document], text: Iterable[Document] = ())
             if document.text.startswith(".", span.end):
                 apart.update(map(stem_class, fold(span.text).split()[-1:]))
     parted = {stem for stem in stems if apart[stem] > joined[stem]}
-    tokenizer = replace(
-        tokenizer, abbreviations=tuple(sorted(stems - parted)), parted=tuple(sorted(parted))
-    )
+    tokenizer = replace(tokenizer, abbreviations=tuple(stems - parted), parted=tuple(parted))
     return _freeing_names(tokenizer, raw)
 
 

@@ -30,13 +30,22 @@ class Dates:
 class Coverage:
     documents: int = 0
     tokens: int = 0
-    dates: Dates = Dates()
+    dates: Dates = Dates()  # Of the documents that have one.
+    undated: int = 0  # Documents.
+
+    def __post_init__(self) -> None:
+        if not self.dates.first:  # Format 1 does not count them.
+            object.__setattr__(self, "undated", self.documents)
 
     @classmethod
     def of(cls, documents: Sequence[Document], tokens: int) -> "Coverage":
-        return cls(len(documents), tokens, Dates.of(document.date for document in documents))
+        dates = [document.date for document in documents if document.date]
+        return cls(len(documents), tokens, Dates.of(dates), len(documents) - len(dates))
 
     def __add__(self, other: "Coverage") -> "Coverage":
         return Coverage(
-            self.documents + other.documents, self.tokens + other.tokens, self.dates + other.dates
+            self.documents + other.documents,
+            self.tokens + other.tokens,
+            self.dates + other.dates,
+            self.undated + other.undated,
         )

@@ -1,7 +1,7 @@
 """From documents to a `Corpus`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -31,6 +31,12 @@ def stem_class(word: str) -> str:
     return ORDINAL if _SHORT_NUMBER.fullmatch(word) else word
 
 
+def hashed(words: Iterable[str | int]) -> tuple[int, ...]:
+    """The words' keys in order, for a model must hold no word in the clear. A key stays as it is."""
+    keys = (Vocabulary.of([word]).keys[0] if isinstance(word, str) else word for word in words)
+    return tuple(np.unique(np.fromiter(keys, np.uint64)).tolist())
+
+
 @dataclass(frozen=True)
 class Tokenizer:
     """Which marks stay in a word. `conventions.learn_tokenizer` takes them from the user's data."""
@@ -38,8 +44,13 @@ class Tokenizer:
     inside: str = ".-&_"
     leading: str = "@#"
     trailing: str = ".-"  # The period stays only on an abbreviation.
-    abbreviations: tuple[str, ...] = ()  # Without their period. Initials need not be listed.
-    parted: tuple[str, ...] = ()  # Abbreviations whose period is a token even so.
+    # These two may be given as words, as format 1 stores them, and are kept as keys.
+    abbreviations: tuple[str | int, ...] = ()  # Without their period. Initials need not be listed.
+    parted: tuple[str | int, ...] = ()  # Abbreviations whose period is a token even so.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "abbreviations", hashed(self.abbreviations))
+        object.__setattr__(self, "parted", hashed(self.parted))
 
     def __call__(self, documents: Sequence[Document]) -> Corpus:
         """Tokens and sentences that a document brings are used as they are."""
@@ -84,23 +95,29 @@ class Tokenizer:
         odd = (self._listed.find(stems.keys) != ABSENT) | (stems.ends - stems.starts <= _SHORT)
         odd[np.searchsorted(stems.ends, np.flatnonzero(stems.codes == ord(".")))] = True
         roles = np.zeros(len(stems), np.uint8)
-        roles[odd] = [self._period_after(word) for word in stems.take(np.flatnonzero(odd)).words()]
+        words = stems.take(np.flatnonzero(odd))
+        roles[odd] = list(map(self._period_after, words.words(), words.keys.tolist()))
         return roles
 
-    def _period_after(self, word: str) -> int:
-        role = self._roles.get(word, _STOPS)
-        if role == _STOPS:
-            is_initials = (len(word) == 1 and word.isupper()) or _DOTTED.fullmatch(word)
-            role = _JOINS if is_initials else self._roles.get(stem_class(word), _STOPS)
+    def _period_after(self, word: str, key: int) -> int:
+        role = self._roles.get(key, _STOPS)
+        if role == _STOPS and ((len(word) == 1 and word.isupper()) or _DOTTED.fullmatch(word)):
+            role = _JOINS  # Initials.
+        elif role == _STOPS and stem_class(word) == ORDINAL:
+            role = self._ordinal_role
         return role if "." in self.trailing else min(role, _ABBREVIATES)
 
     @cached_property
-    def _roles(self) -> dict[str, int]:
+    def _roles(self) -> dict[str | int, int]:
         return dict.fromkeys(self.abbreviations, _JOINS) | dict.fromkeys(self.parted, _ABBREVIATES)
 
     @cached_property
+    def _ordinal_role(self) -> int:
+        return self._roles.get(hashed([ORDINAL])[0], _STOPS)
+
+    @cached_property
     def _listed(self) -> KeyIndex:
-        return KeyIndex.of(Vocabulary.of(self._roles).keys)
+        return KeyIndex.of(np.fromiter(self._roles, np.uint64))
 
     @cached_property
     def _places(self) -> Bytes:

@@ -12,6 +12,7 @@ from freshner.compiled import Ids, Ints
 from freshner.corpus.characters import code_points, text_of
 from freshner.corpus.vocabulary import Vocabulary
 from freshner.errors import InputError
+from freshner.model.training_folder import MissingTrainingError
 from freshner.taggers.protocol import Stored
 
 
@@ -19,6 +20,8 @@ from freshner.taggers.protocol import Stored
 def sound() -> Iterator[None]:
     try:
         yield
+    except MissingTrainingError:
+        raise
     except (ValueError, KeyError, RecursionError, safetensors.SafetensorError) as error:
         raise InputError(
             f"the model's training data is damaged: {error}. Copy it again, or train it anew."

@@ -1,20 +1,34 @@
-"""A folder of files with checksums, which appears whole or not at all."""
+"""A model on disk: reading its files, and writing it together with its training folder."""
 
 import os
-import secrets
-import shutil
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from freshner.errors import InputError
-from freshner.model.layout import MANIFEST, Header
-from freshner.model.manifest import FORMAT_VERSION, Manifest
+from freshner.model.layout import (
+    FORMAT_VERSION,
+    LAYOUTS,
+    MANIFEST,
+    Header,
+    belongs_to_model,
+    checksum,
+    header_of,
+    real_path,
+    training_path,
+)
+from freshner.model.manifest import LearnedName, Manifest
+from freshner.model.replacing import Folder, interruption_hint, replace_folders
+from freshner.model.training_folder import GITIGNORE, MissingFiles, read_training, training_files
+from freshner.results import json_of
 
 _WAY_OUT = "Copy the model again, or train it anew."
+_LEARNED = "learned.json"  # The manifest's `refresh.learned_names`, which are the user's words.
+_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini", "._*")  # What they leave in any folder.
 
 
 class _Version(msgspec.Struct):
@@ -25,11 +39,13 @@ class ModelFolder:
     """An existing model on disk."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._absolute = path, path.absolute()
-        if not (path / MANIFEST).is_file():
-            cause = f"is not a model: it has no {MANIFEST}" if path.exists() else "does not exist"
+        self.path, self._real = path, real_path(path)
+        if not (self._real / MANIFEST).is_file():
+            cause = f"is not a model: it has no {MANIFEST}."
+            if not self._real.exists():
+                cause = f"does not exist.{interruption_hint(self._real)}"
             way_out = "Give the folder that `freshner train` wrote, spacy:NAME or hf:NAME."
-            raise InputError(f"{cause}. {way_out}", str(path))
+            raise InputError(f"{cause} {way_out}", str(path))
         self._manifest = self._bytes(MANIFEST)
         if (version := self._decode(_Version).format_version) > FORMAT_VERSION:
             raise InputError(
@@ -37,39 +53,53 @@ class ModelFolder:
                 "Upgrade freshner.",
                 str(self.path),
             )
-        if version < 1:
+        if version not in LAYOUTS:
             raise self.damaged(f"there is no format version {version}")
-        self._header: Header = self._decode(Header)
+        self._layout = LAYOUTS[version]
+        self.header: Header = self._decode(Header)
+        if self.header.training_of:
+            raise InputError(
+                "holds a model's training data. Give the model, which lies beside it.", str(path)
+            )
 
     def manifest(self) -> Manifest:
+        """With the names that a refresh learned, if the training folder is there to give them."""
         manifest: Manifest = self._decode(Manifest)
+        if manifest.refresh and self.header.training_checksum:
+            with suppress(ValueError):  # A fault there must not stop the model from tagging.
+                file = self._read_beside(_LEARNED)[_LEARNED]
+                names = msgspec.json.decode(file, type=tuple[LearnedName, ...])
+                return replace(manifest, refresh=replace(manifest.refresh, learned_names=names))
         return manifest
 
-    def read(self, name: str) -> bytes:
-        if not self._is_unchanged():
+    def tagger_files(self) -> dict[str, bytes]:
+        return self._read(self._layout.tagger)
+
+    def training_files(self) -> Mapping[str, bytes]:
+        if not (self._real / MANIFEST).is_file() or self._bytes(MANIFEST) != self._manifest:
             raise InputError(
                 "was replaced or removed after this model was loaded from it. The model can "
                 "still tag, but its training data is gone. Load the one that is there now.",
                 str(self.path),
             )
-        content = self._bytes(name)
-        if checksum(content) != self._header.checksums.get(name):
-            raise self.damaged(f"{name} does not match its checksum")
-        return content
-
-    def foreign_files(self) -> list[str]:
-        own = {MANIFEST, *self._header.checksums}
-        return sorted(file.name for file in self.path.iterdir() if file.name not in own)
+        return self._read(self._layout.training) if self._layout.training else self._read_beside()
 
     def damaged(self, cause: str) -> InputError:
         return InputError(f"the model is damaged: {cause}. {_WAY_OUT}", str(self.path))
 
-    def _is_unchanged(self) -> bool:
-        return (self._absolute / MANIFEST).is_file() and self._bytes(MANIFEST) == self._manifest
+    def _read_beside(self, *only: str) -> Mapping[str, bytes]:
+        return read_training(training_path(self._real), self.header.training_checksum, *only)
+
+    def _read(self, names: Iterable[str]) -> dict[str, bytes]:
+        files = {name: self._bytes(name) for name in names}
+        for name, content in files.items():
+            if checksum(content) != self.header.checksums.get(name):
+                raise self.damaged(f"{name} does not match its checksum")
+        return files
 
     def _bytes(self, name: str) -> bytes:
         try:
-            return (self._absolute / name).read_bytes()
+            return (self._real / name).read_bytes()
         except OSError as error:
             raise self.damaged(f"{name} cannot be read ({error.strerror})") from None
 
@@ -80,54 +110,99 @@ class ModelFolder:
             raise self.damaged(f"{MANIFEST} cannot be read ({error})") from None
 
 
-def checksum(content: bytes) -> str:
-    """It guards against damage, not tampering, and must not slow loading."""
-    return f"crc32:{zlib.crc32(content):08x}"
+def write_folder(
+    path: Path,
+    manifest: Manifest,
+    tagger: Mapping[str, bytes],
+    training: Mapping[str, bytes],
+    force: bool,
+) -> None:
+    """The model, in the newest format, and its training folder if there are `training` files."""
+    require_vacant(path, force, tag_only=not training)
+    tie = training.checksum if isinstance(training, MissingFiles) else None
+    if refresh := manifest.refresh:
+        manifest = replace(manifest, refresh=replace(refresh, learned_names=()))
+    if training:
+        learned = {_LEARNED: msgspec.json.encode(refresh.learned_names)} if refresh else {}
+        training = training_files(manifest.name, {**training, **learned})
+        tie = checksum(training[MANIFEST])
+    checksums = {name: checksum(content) for name, content in sorted(tagger.items())}
+    header = Header(FORMAT_VERSION, checksums, training_checksum=tie)
+    record = manifest.to_dict() | {"tag_only": tie is None} | msgspec.to_builtins(header)
+
+    folders = [Folder(real_path(path), {**tagger, MANIFEST: json_of(record)})]
+    if training or _has_training_folder(path):  # First, so that the old model tags to the last.
+        folders.insert(0, Folder(real_path(training_path(path)), training, private=True))
+    replace_folders(*folders)
 
 
-def require_vacant(path: Path, force: bool) -> None:
-    """Refuse to write a model over anything but an empty folder or, with `force`, a model."""
-    if blocker := next((p for p in path.parents if p.exists() and not p.is_dir()), None):
-        raise InputError(f"cannot be made, since {blocker} is a file.", str(path))
-    parent = next((p for p in path.resolve().parents if p.exists()), path)
-    if not os.access(parent, os.W_OK):
-        raise InputError(f"cannot be made, since {parent} is read-only.", str(path))
-    if path.resolve() == Path.cwd():  # The shell would be left in a folder that is gone.
-        raise InputError("is the current folder. Give the model a folder of its own.", str(path))
-    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+def require_vacant(path: Path, force: bool, *, tag_only: bool = False) -> None:
+    """Refuse to write a model over anything but empty folders or, with `force`, a model's."""
+    target, beside = real_path(path), training_path(path)
+    _require_writable(target, str(path))
+    if belongs_to_model(target):
+        raise InputError("is inside a model or its training data. Choose another path.", str(path))
+    if not _is_empty(target):
+        try:
+            header = ModelFolder(path).header
+        except InputError:
+            raise InputError(
+                "exists and is not a model that this freshner reads. Choose another path.",
+                str(path),
+            ) from None
+        _require_replaceable(target, header.checksums, force, "is a model already", str(path))
+    if tag_only and not _has_training_folder(path):
         return
-    try:
-        foreign = ModelFolder(path).foreign_files()
-    except InputError:
-        raise InputError(
-            "exists and is not a model that this freshner reads. Choose another path.", str(path)
-        ) from None
+    _require_writable(real_path(beside), str(beside))
+    if not _is_empty(beside):
+        if not (found := header_of(beside)) or not found.training_of:
+            raise InputError(
+                "is where the model's training data would go, but it holds something else, or "
+                "cannot be read. Move it, or choose another path for the model.",
+                str(beside),
+            )
+        what = f"holds the training data of {found.training_of}"
+        _require_replaceable(beside, [*found.checksums, GITIGNORE], force, what, str(beside))
+
+
+def _require_writable(target: Path, place: str) -> None:
+    parent = next((p for p in target.parents if p.exists()), target)
+    if not parent.is_dir():
+        raise InputError(f"cannot be made, since {parent} is a file.", place)
+    if not os.access(parent, os.W_OK):
+        raise InputError(f"cannot be made, since {parent} is read-only.", place)
+    if target == Path.cwd():  # The shell would be left in a folder that is gone.
+        raise InputError("is the current folder. Give the model a folder of its own.", place)
+
+
+def _require_replaceable(
+    folder: Path, listed: Iterable[str], force: bool, what: str, place: str
+) -> None:
     if not force:
+        raise InputError(f"{what}. Give --force to replace it, or in Python force=True.", place)
+    if foreign := _contents(folder) - {MANIFEST, *listed}:
         raise InputError(
-            "is a model already. Give --force to replace it, or in Python force=True.", str(path)
-        )
-    if foreign:
-        raise InputError(
-            f"also holds {foreign[0]}, which would be lost. Move it, or choose another path.",
-            str(path),
+            f"also holds {min(foreign)}, which would be lost. Move it, or choose another path.",
+            place,
         )
 
 
-def write_folder(path: Path, manifest: Manifest, files: Mapping[str, bytes], force: bool) -> None:
-    require_vacant(path, force)
-    target = path.resolve()
-    draft, old = (target.with_name(f".{target.name}.{secrets.token_hex(4)}") for _ in range(2))
-    checksums = {name: checksum(content) for name, content in sorted(files.items())}
-    record = msgspec.json.encode({**manifest.to_dict(), "checksums": checksums})
-    try:
-        draft.mkdir(parents=True)
-        for name, content in {**files, MANIFEST: msgspec.json.format(record) + b"\n"}.items():
-            (draft / name).write_bytes(content)
-        if target.exists():
-            target.rename(old)
-        draft.rename(target)
-    finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        for leftover in (draft, old):
-            shutil.rmtree(leftover, ignore_errors=True)
+def _has_training_folder(path: Path) -> bool:
+    """Whether there is a model here, and its own training data beside it."""
+    header = header_of(real_path(path))
+    with suppress(OSError):
+        manifest = (training_path(path) / MANIFEST).read_bytes()
+        return header is not None and header.training_checksum == checksum(manifest)
+    return False
+
+
+def _is_empty(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and os.access(path, os.R_OK) and not _contents(path))
+
+
+def _contents(folder: Path) -> set[str]:
+    return {
+        entry.name
+        for entry in folder.iterdir()
+        if not (entry.is_file() and any(map(entry.match, _FILE_MANAGERS)))
+    }

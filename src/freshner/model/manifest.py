@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from freshner.corpus.coverage import Coverage, Dates
+from freshner.model.layout import FORMAT_VERSION
 from freshner.results import Result
 from freshner.scoring.scores import Gain, Scores
-
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)

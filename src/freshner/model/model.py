@@ -1,9 +1,9 @@
 """A trained tagger, with what is known of it."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,13 @@ from freshner.formats import Documents, documents_of
 from freshner.model.folder import ModelFolder, write_folder
 from freshner.model.manifest import Manifest
 from freshner.model.outside import is_outside, open_outside
-from freshner.model.sources import SOURCE_FILES
-from freshner.model.tagger_files import TAGGER_FILES, stored_tagger, tagger_files
+from freshner.model.tagger_files import stored_tagger, tagger_files
+from freshner.model.training_folder import MissingFiles
 from freshner.taggers.fixes import FixedTagger
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger
+
+logger = logging.getLogger(__name__)
 
 _OUTSIDE_BATCH = 20_000  # Characters: a few seconds of a transformer's work.
 
@@ -33,6 +35,7 @@ class Model:
     ) -> None:
         self._tagger = tagger
         self._sources = sources  # Called only to save, so that tagging never opens them.
+        self._has_warned = False  # That the training folder is missing.
         self.manifest = manifest
 
     @property
@@ -56,14 +59,19 @@ class Model:
             yield from batch
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write the model as a folder. `force` allows it to replace another model."""
+        """Write the model as a folder, and its training data beside it in `PATH.training`.
+
+        `force` allows it to replace another model.
+        """
         if is_outside(self.manifest.name):
             raise InputError("is another library's model. Save it with that.", self.manifest.name)
-        files = {**tagger_files(self.manifest.method, self._tagger), **self._sources()}
-        write_folder(Path(path), self.manifest, files, force)
+        tagger, training = tagger_files(self.manifest.method, self._tagger), self._sources()
+        write_folder(Path(path), self.manifest, tagger, training, force)
+        if isinstance(training, MissingFiles):
+            logger.warning("%s: %s The copy has none either.", training.place, training.cause)
 
     def tag_only(self) -> "Model":
-        """The same tagger without its training text and counts, for sharing."""
+        """The same tagger without its training data, so that saving it writes no training folder."""
         return Model(self._tagger, replace(self.manifest, tag_only=True, refresh=None), dict)
 
     def tokenized(self, document: Document) -> Document:
@@ -116,10 +124,9 @@ def load(path: str | os.PathLike[str]) -> Model:
             f"has the method {manifest.method!r}, which this freshner lacks. Upgrade freshner.",
             str(path),
         )
-    files = _read(folder, TAGGER_FILES)
-    sources = () if manifest.tag_only else SOURCE_FILES
+    files = folder.tagger_files()
     try:
-        return _restored(files, manifest, partial(_read, folder, sources))
+        return _restored(files, manifest, dict if manifest.tag_only else folder.training_files)
     except (ValueError, OverflowError, RecursionError) as error:
         raise folder.damaged(str(error)) from None
 
@@ -129,7 +136,7 @@ def info(model: AnyModel) -> Manifest:
     if isinstance(model, Model) or is_outside(os.fspath(model)):
         return opened(model).manifest
     folder = ModelFolder(Path(model))
-    _read(folder, TAGGER_FILES)
+    folder.tagger_files()
     return folder.manifest()
 
 
@@ -142,17 +149,31 @@ def tagger_of(model: Model) -> Tagger:
 
 
 def stored_sources(model: Model) -> Mapping[str, bytes]:
-    """For `Lessons.of` and `Reference.of`. A model with `tag_only` has none."""
-    return model._sources()
+    """For `Lessons.of` and `Reference.of`, in a job that can do without them.
+
+    They are empty if the model has `tag_only`, or if its training folder is missing.
+    """
+    files = model._sources()
+    if isinstance(files, MissingFiles) and not model._has_warned:
+        model._has_warned = True
+        logger.warning(
+            "%s: %s Without it, the text and names that the model was taught are not recognised.",
+            files.place,
+            files.cause,
+        )
+    return files
+
+
+def required_sources(model: Model) -> Mapping[str, bytes]:
+    """For a job that cannot do without them. It refuses a missing training folder."""
+    if isinstance(files := model._sources(), MissingFiles):
+        raise files.error()
+    return files
 
 
 def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
     """Only to tag with: fixes are not stored."""
     return Model(FixedTagger(model._tagger, fixes), model.manifest, dict)
-
-
-def _read(folder: ModelFolder, names: Iterable[str]) -> dict[str, bytes]:
-    return {name: folder.read(name) for name in names}
 
 
 def _restored(

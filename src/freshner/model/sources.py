@@ -16,7 +16,6 @@ from freshner.taggers.seeds import NameLists
 
 _LABELLED = ("labelled.jsonl", "added.jsonl", "dev.jsonl")
 _LISTS, _WORDS, _SAMPLE = "lists.json", "words.safetensors", "sample.safetensors"
-SOURCE_FILES = (*_LABELLED, _LISTS, _WORDS, _SAMPLE, "names.json", "reference.safetensors")
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import safetensors.numpy
 
-from freshner.model.folder import checksum
+from freshner.model.layout import TAGGER_FILES, checksum
 from freshner.model.manifest import Manifest
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Stored, Tagger
 
-TAGGER_FILES = _RECORD, _ARRAYS = "tagger.json", "tagger.safetensors"
+_RECORD, _ARRAYS = TAGGER_FILES
 
 
 def tagger_files(method: str, tagger: Tagger) -> dict[str, bytes]:
     stored = METHODS[method].store(tagger)
-    arrays = {name: array.copy(order="C") for name, array in stored.arrays.items()}
+    arrays = {name: np.asarray(array, order="C") for name, array in stored.arrays.items()}
     return {_RECORD: stored.record, _ARRAYS: safetensors.numpy.save(arrays)}
 
 
@@ -33,5 +34,5 @@ def stored_tagger(files: Mapping[str, bytes], manifest: Manifest) -> Tagger:
 
 
 def model_name(method: str, tagger: Tagger) -> str:
-    digits = checksum(b"".join(tagger_files(method, tagger).values())).partition(":")[2]
+    digits = checksum(*tagger_files(method, tagger).values()).partition(":")[2]
     return f"freshner-{method}-{digits}"

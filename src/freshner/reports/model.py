@@ -1,6 +1,7 @@
 """What is told of a model, in the terminal and in a notebook alike."""
 
 from freshner.corpus.coverage import Coverage
+from freshner.model.layout import LAYOUTS
 from freshner.model.manifest import Manifest
 from freshner.model.outside import is_outside
 from freshner.reports import phrases
@@ -15,7 +16,8 @@ def facts(manifest: Manifest) -> dict[str, str]:
         source = "held out from the labelled text" if manifest.held_out else "of the dev text"
         bounds = f" ({phrases.interval(scores.f1_interval)})" if scores.f1_interval else ""
         dev = f"{phrases.points(scores.f1)}{bounds} on {scores.gold:,} names {source}"
-    kept = "only the tagger" if manifest.tag_only else "with its labelled text and counts"
+    where = "inside it" if LAYOUTS[manifest.format_version].training else "in a folder beside it"
+    kept = "only the tagger" if manifest.tag_only else f"saved with its training data {where}"
     return {
         "Name": manifest.name,
         "Method": manifest.method,
@@ -38,4 +40,6 @@ def _size(coverage: Coverage) -> str:
         return "none"
     dates = coverage.dates
     when = f"{dates.first} to {dates.last}" if dates.first else "undated"
+    if dates.first and coverage.undated:
+        when = f"{coverage.undated:,} undated and the rest from {when}"
     return f"{coverage.tokens:,} tokens in {coverage.documents:,} documents, {when}"

@@ -24,7 +24,7 @@ class _Record(msgspec.Struct):
     labels: tuple[str, ...]
     settings: WindowSettings
     tokenizer: Tokenizer
-    separators: tuple[str, ...]
+    separators: tuple[str | int, ...]  # Words in format 1, and keys since.
     calibration: Calibration
     decision_columns: int
 

@@ -11,8 +11,7 @@ from freshner.compiled import Bytes, Floats, Ints, Shorts
 from freshner.corpus.corpus import Corpus, owners
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.names import Names
-from freshner.corpus.tokenizer import Tokenizer
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.corpus.tokenizer import Tokenizer, hashed
 from freshner.document import Document, Span
 from freshner.lexicon.decisions import TAGGED
 from freshner.lexicon.lexicon import Lexicon
@@ -42,8 +41,11 @@ class WindowTagger:
     tokenizer: Tokenizer
     lexicon: Lexicon
     weights: Weights
-    separators: tuple[str, ...]  # Of the members of a list.
+    separators: tuple[str | int, ...]  # Of the members of a list. Words are kept as their keys.
     calibration: Calibration
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "separators", hashed(self.separators))
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
         corpus = self.tokenizer(documents)
@@ -119,4 +121,4 @@ class WindowTagger:
 
     @cached_property
     def _separators(self) -> KeyIndex:
-        return KeyIndex.of(Vocabulary.of(self.separators).keys)
+        return KeyIndex.of(np.array(self.separators, np.uint64))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from freshner.drift.mentions import most_frequent, summed, usual_label
 from freshner.drift.overlap import name_of
 from freshner.errors import InputError
-from freshner.model.model import AnyModel, opened, stored_sources, tagger_of
+from freshner.model.model import AnyModel, opened, required_sources, stored_sources, tagger_of
 from freshner.model.outside import is_outside
 from freshner.model.reference import KnownNames, Reference
 from freshner.workflows.names.evidence import Evidence
@@ -37,7 +37,7 @@ def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) ->
         )
     if model.manifest.tag_only:
         logger.warning("The model was saved with --tag-only, and holds no counts of names.")
-    files = stored_sources(model)
+    files = stored_sources(model) if asked else required_sources(model)
     known = Reference.of(files).names if files else KnownNames({}, {}, None)
     ranked = most_frequent(summed(known.taught, known.found))
     listed = [

@@ -1,0 +1,89 @@
+"""`MODEL.training`, which holds the user's text and words, apart from the model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from freshner.errors import InputError
+from freshner.model.layout import FORMAT_VERSION, MANIFEST, Header, checksum
+from freshner.model.replacing import interruption_hint
+from freshner.results import json_of
+
+GITIGNORE = ".gitignore"
+
+
+class MissingTrainingError(InputError):
+    """The job needs a model's training folder, which is not there."""
+
+
+@dataclass(frozen=True, eq=False)
+class MissingFiles(Mapping[str, bytes]):
+    """In place of a training folder that is not there. To ask it for a file is the user's error."""
+
+    checksum: str | None  # The one that the model expects.
+    place: str
+    cause: str
+
+    def __len__(self) -> int:
+        return 0
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(())
+
+    def __contains__(self, name: object) -> bool:
+        return False
+
+    def __getitem__(self, name: str) -> bytes:
+        raise self.error()
+
+    def error(self) -> MissingTrainingError:
+        return MissingTrainingError(
+            f"{self.cause} It holds the model's training data, which this needs. Put it there, "
+            "or ask whoever trained the model for it.",
+            self.place,
+        )
+
+
+def training_files(model_name: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """All that the folder holds. The manifest's checksum stands for the whole."""
+    checksums = {name: checksum(content) for name, content in sorted(files.items())}
+    header = Header(FORMAT_VERSION, checksums, training_of=model_name)
+    return {GITIGNORE: b"*\n", **files, MANIFEST: json_of(header)}
+
+
+def read_training(path: Path, expected: str | None, *only: str) -> Mapping[str, bytes]:
+    """The files that the folder lists, or `only` these, if it is the one with this checksum."""
+    try:
+        manifest = (path / MANIFEST).read_bytes()
+    except PermissionError:
+        return MissingFiles(expected, str(path), "can be read only by its owner.")
+    except OSError:
+        return MissingFiles(expected, str(path), f"is missing.{interruption_hint(path)}")
+    if checksum(manifest) != expected:
+        raise InputError(
+            f"is the training data of another model, or is damaged.{interruption_hint(path)} "
+            "Put the folder that was saved with this model there, or move this one away.",
+            str(path),
+        )
+    try:
+        checksums = msgspec.json.decode(manifest, type=Header).checksums
+        return {name: _checked(path, name, checksums.get(name)) for name in only or checksums}
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"the model's training data is damaged: {error}. Copy it again, or train it anew.",
+            str(path),
+        ) from None
+
+
+def _checked(folder: Path, name: str, expected: str | None) -> bytes:
+    if Path(name).name != name:  # A copy of the model would be written there too.
+        raise ValueError(f"{name} is not in the folder")
+    try:
+        content = (folder / name).read_bytes()
+    except OSError as error:
+        raise ValueError(f"{name} cannot be read ({error.strerror})") from None
+    if checksum(content) != expected:
+        raise ValueError(f"{name} does not match its checksum")
+    return content
