@@ -1,3 +1,4 @@
+import json
 import pickle
 import shutil
 import subprocess
@@ -90,3 +91,27 @@ for doc in spacy.load("pipeline").pipe([{TEXT!r}] * 2, n_process=2, batch_size=1
     command = [sys.executable, "-c", script]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.splitlines() == ["False", str(NAMES), str(NAMES)], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("origin", "required"),
+    [
+        ({"url": "file:///src/freshner", "dir_info": {}}, ["freshner @ file:///src/freshner"]),
+        (
+            {"url": "https://example.org/f.git", "vcs_info": {"vcs": "git", "commit_id": "abc"}},
+            ["freshner @ git+https://example.org/f.git@abc"],
+        ),
+    ],
+)
+def test_a_packaged_pipeline_requires_freshner_from_where_it_came(
+    model_folder, tmp_path, monkeypatch, origin, required
+):
+    (installed := tmp_path / "freshner-0.dist-info").mkdir()
+    (installed / "METADATA").write_text("Name: freshner\nVersion: 0\n")
+    (installed / "direct_url.json").write_text(json.dumps(origin))
+    monkeypatch.syspath_prepend(tmp_path)
+    pipeline(model_folder).to_disk(tmp_path / "pipeline")
+    (tmp_path / "out").mkdir()
+    spacy.cli.package(tmp_path / "pipeline", tmp_path / "out", create_sdist=False)
+    (meta,) = (tmp_path / "out").glob("*/meta.json")
+    assert [r for r in json.loads(meta.read_text())["requirements"] if "freshner" in r] == required

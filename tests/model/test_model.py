@@ -87,3 +87,10 @@ def test_a_notebook_shows_a_table_in_which_markup_stays_text():
     facts = {heading.text: cell.text for heading, cell in table}
     assert (facts["Method"], facts["Labels"]) == ("lookup", "<b> 1")
     assert "1994" in facts["Labelled text"]
+
+
+def test_undated_text_is_not_shown_under_the_dates_of_the_rest(news):
+    undated = [Document(document.text) for document in news(7, seed=2)]
+    model = freshner.train(news(5), text=news(3, seed=1, years=[1999]), method="lookup", jobs=1)
+    shown = freshner.refresh(model, undated, jobs=1)._repr_html_()
+    assert "10 documents, 7 undated and the rest from 1999-03-01" in shown

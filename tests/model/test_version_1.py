@@ -8,6 +8,7 @@ every part of a tagger has a say. The texts to tag end in jumbled words, whose s
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,16 @@ def assert_same_meaning(model, expected):
 def test_every_part_of_a_tagger_keeps_its_meaning(richer):
     folder, expected = richer
     assert_same_meaning(freshner.load(folder), expected)
+
+
+def test_saving_it_again_gives_format_2_with_the_same_meaning(richer, tmp_path, contents):
+    folder, expected = richer
+    old, before = freshner.load(folder), contents(folder)
+    freshner.load(shutil.copytree(folder, new := tmp_path / "new")).save(new, force=True)
+    assert_same_meaning(freshner.load(new), expected)
+    assert freshner.info(new) == replace(old.manifest, format_version=2)
+    assert b'"Prof"' in before["tagger.json"]
+    assert not any(b"Prof" in file or b"minister" in file for file in contents(new).values())
+    moved = {name: before[name] for name in before.keys() - contents(new).keys()}
+    assert len(moved) == (0 if old.manifest.tag_only else 8)
+    assert moved.items() <= contents(tmp_path / "new.training").items()

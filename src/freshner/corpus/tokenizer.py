@@ -32,7 +32,7 @@ def stem_class(word: str) -> str:
 
 
 def hashed(words: Iterable[str | int]) -> tuple[int, ...]:
-    """The words' keys in order, for a model must hold no word in the clear. A key stays as it is."""
+    """The words' keys in order, since a model holds no word in the clear. A key stays as it is."""
     keys = (Vocabulary.of([word]).keys[0] if isinstance(word, str) else word for word in words)
     return tuple(np.unique(np.fromiter(keys, np.uint64)).tolist())
 

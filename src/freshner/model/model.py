@@ -71,7 +71,7 @@ class Model:
             logger.warning("%s: %s The copy has none either.", training.place, training.cause)
 
     def tag_only(self) -> "Model":
-        """The same tagger without its training data, so that saving it writes no training folder."""
+        """The same tagger without its training data. Saving it writes no training folder."""
         return Model(self._tagger, replace(self.manifest, tag_only=True, refresh=None), dict)
 
     def tokenized(self, document: Document) -> Document:
