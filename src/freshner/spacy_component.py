@@ -36,7 +36,7 @@ def make_component(nlp: Language, name: str, model: str, overwrite_ents: bool) -
 
 
 def _require_freshner(requirements: list[str]) -> None:
-    """For `spacy package`. Given only the name, pip would look on PyPI, where anyone can take it."""
+    """For `spacy package`. By name alone, pip would look on PyPI, where anyone can take it."""
     if all(split_requirement(each)[0] != "freshner" for each in requirements) and (
         url := _origin()
     ):
