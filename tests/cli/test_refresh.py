@@ -56,5 +56,5 @@ def test_labels_keep_their_own_encoding_and_fields_and_may_come_in_several_files
     reading = "--encoding cp1252 --text-field body"
     shown = run(f"refresh model news.csv {reading} --labelled a.jsonl --labelled b.conll -o new")
     assert shown.status == 0, shown.err
-    added = freshner.read("new/added.jsonl")
+    added = freshner.read("new.training/added.jsonl")
     assert [span.text for document in added for span in document.spans] == ["Évora", "São Brás"]
