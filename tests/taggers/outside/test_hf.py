@@ -2,11 +2,13 @@ import json
 import pickle
 
 import pytest
+import torch
 import transformers
 
 import encoders
 import freshner
 from freshner import InputError
+from freshner.corpus.mapreduce import one_blas_thread
 
 REAL = "dslim/bert-base-NER"
 TAG_OF = {"Ana": "B-PER", "Lima": "I-PER", "Porto": "B-LOC"}
@@ -27,6 +29,24 @@ def test_a_saved_model_tags_a_long_text_whole_and_pickles(family, tmp_path):
     assert model.labels == ("LOC", "PER")
     spans = pickle.loads(pickle.dumps(model))("Ana Lima " + "to " * 300 + "Porto")
     assert names(spans) == [("Ana Lima", "PER"), ("Porto", "LOC")]
+
+
+@pytest.mark.parametrize(
+    ("is_native", "expected"), [(False, torch.float32), (True, torch.bfloat16)]
+)
+def test_the_processor_and_not_the_file_decides_the_type_of_number(
+    tmp_path, monkeypatch, is_native, expected
+):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": is_native})
+    pieces, network = encoders.word_tagger("wordpiece", TAG_OF)
+    model = freshner.load(encoders.save(tmp_path, pieces, network.half()))
+    types = set()
+    with torch.nn.modules.module.register_module_forward_hook(
+        lambda module, *_: types.update(weights.dtype for weights in module.parameters())
+    ):
+        assert names(model("to Porto")) == [("Porto", "LOC")]
+    assert types == {expected}
 
 
 @pytest.mark.parametrize(
@@ -57,6 +77,16 @@ def test_code_that_comes_with_a_model_is_not_run(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="cannot load"):
         freshner.load(name)
     assert not (tmp_path / "ran").exists()
+
+
+def test_the_limit_that_training_puts_on_blas_leaves_torch_its_threads():
+    threads = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        with one_blas_thread():
+            assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(threads)
 
 
 def test_a_real_model_agrees_with_the_librarys_pipeline(real):

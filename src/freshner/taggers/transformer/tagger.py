@@ -15,13 +15,12 @@ import numpy as np
 from freshner.compiled import Floats
 from freshner.document import SCORE_DIGITS, Document, Offsets, Span
 from freshner.formats.tags import Tag, parse_tag
+from freshner.taggers.transformer.devices import pieces_at_once
 from freshner.taggers.transformer.windows import Layout, Window, batches_by_length
 from freshner.taggers.transformer.words import sentences_of
 
 if TYPE_CHECKING:
     import torch
-
-_PIECES_AT_ONCE = 512  # With fewer, the time goes on fetching the weights; with more, on padding.
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +87,7 @@ class TransformerTagger:
         found = np.empty((bounds[-1], len(self.tags)), np.float32)
         self._network.eval()
         with torch.inference_mode():
-            for rows in batches_by_length(windows, _PIECES_AT_ONCE):
+            for rows in batches_by_length(windows, pieces_at_once(self._network.device)):
                 inputs = padded([windows[row] for row in rows], self._network)
                 batch = self._network(**inputs).logits.float().softmax(-1).cpu().numpy()
                 for row, by_piece in zip(rows, batch, strict=True):
