@@ -23,6 +23,26 @@ def test_wrong_boundaries_earn_half_the_share_of_tokens_in_common(harem, found, 
     assert harem("o [Banco de Portugal ORG] caiu", found).f1 == pytest.approx(credit)
 
 
+@pytest.mark.parametrize(
+    ("gold", "found", "credit"),
+    [
+        # The first is an example of HAREM's own documentation.
+        ("[Instituto D.Francisco Gomes X]", "Instituto [D.Francisco Gomes X]", 0.375),
+        ("[Acme Lda. X] caiu", "[Acme Lda X]. caiu", 1),
+        ("«[Os Maias X]»", "[«Os Maias» X]", 1),
+        ("[Faro, Portugal X]", "[Faro X], Portugal", 0.5 * 1 / 2),
+        ("[Trás-os-Montes Sul X]", "Trás-os-Montes [Sul X]", 0.5 * 1 / 4),
+        ("[Expo 98 X]", "[Expo X] 98", 0.5 * 1 / 3),
+        ("[Audi A4 X]", "[Audi X] A4", 0.5 * 1 / 3),
+        ("[Portugal X]", "[Portu X]gal", 0.5 * 1 / 2),
+        ("[Acme, X] Faro", "Acme[, Faro X]", 0),
+        ("um [€ X]", "um [€ X]", 1),
+    ],
+)
+def test_atoms_are_runs_of_letters_and_single_digits(harem, gold, found, credit):
+    assert harem(gold, found).f1 == pytest.approx(credit)
+
+
 def test_each_piece_of_a_split_name_earns_its_part(harem):
     scores = harem("[Banco de Portugal ORG]", "[Banco ORG] de [Portugal ORG]")
     assert (scores.recall, scores.precision) == pytest.approx((1 / 3, 1 / 6))

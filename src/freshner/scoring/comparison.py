@@ -26,7 +26,7 @@ class Ruler:
         codes = characters.code_points(" ".join([document.text for document in documents]) + " ")
         visible = characters.kinds_of(codes) > characters.NEWLINE
         self.documents = documents
-        self.codes = codes[visible]
+        self.joined, self.codes = codes, codes[visible]
         self.marks = bounds_of(visible)  # From an offset in the joined texts to the ruler.
         self.origins = bounds_of(np.array([len(d.text) + 1 for d in documents], np.int64))
         self.bounds = self.marks[self.origins]
@@ -65,6 +65,14 @@ def readings_of(label: str, vague: bool) -> list[str]:
     return label.split("|") if vague else [label]
 
 
+def scored_names(document: Document) -> int:
+    """How many of its names touch no stretch that is to be ignored."""
+    ignored = np.zeros(len(document.text), bool)
+    for start, end in document.ignore:
+        ignored[start:end] = True
+    return sum(not ignored[span.start : span.end].any() for span in document.spans or ())
+
+
 class Comparison:
     def __init__(
         self,
@@ -93,6 +101,16 @@ class Comparison:
     def tokens(self) -> Ints:
         """(tokens, 2), on the ruler."""
         return self.ruler.marks[np.column_stack((self.corpus.starts, self.corpus.ends))]
+
+    @cached_property
+    def atoms(self) -> Ints:
+        """(atoms, 2), on the ruler. HAREM's units: each run of letters, and each digit."""
+        kinds = characters.kinds_of(self.ruler.joined)
+        digits = kinds == characters.DIGIT
+        letters = characters.in_words(kinds) & ~digits
+        starts = np.flatnonzero(digits | (letters & ~np.roll(letters, 1)))
+        ends = np.flatnonzero(digits | (letters & ~np.roll(letters, -1))) + 1
+        return self.ruler.marks[np.column_stack((starts, ends))]
 
     @cached_property
     def pairs(self) -> Pairs:

@@ -7,7 +7,7 @@ import numpy as np
 
 from freshner.compiled import Doubles, Ids, Ints
 from freshner.corpus.corpus import ranges
-from freshner.scoring.comparison import Comparison, Side
+from freshner.scoring.comparison import Comparison, Pairs, Side
 
 _PARTIAL = 0.5  # HAREM's most for a name whose boundaries are wrong.
 
@@ -67,7 +67,10 @@ def harem(comparison: Comparison) -> Marking:
     the other side, so that it does not punish a miss again.
     """
     gold, predicted, pairs = comparison.gold, comparison.predicted, comparison.pairs
-    worth, said = _overlap_credit(comparison), predicted.labels[pairs.predicted]
+    worth = _overlap_credit(comparison)
+    aligned = worth > 0  # To share only punctuation is not to overlap.
+    pairs = Pairs(pairs.gold[aligned], pairs.predicted[aligned], pairs.agree[aligned])
+    worth, said = worth[aligned], predicted.labels[pairs.predicted]
     # A vague name counts under the label that earns it most.
     agreeing = np.flatnonzero(pairs.agree)[np.argsort(-worth[pairs.agree], kind="stable")]
     names, best = np.unique(pairs.gold[agreeing], return_index=True)
@@ -105,17 +108,25 @@ def accuracies(comparison: Comparison) -> tuple[float | None, float | None]:
 
 
 def _overlap_credit(comparison: Comparison) -> Doubles:
-    """For each pair: 1 if the boundaries are the same, else 0.5 × shared tokens / all tokens."""
+    """For each pair: 1 if they have the same atoms, else 0.5 × shared atoms / all atoms."""
     pairs = comparison.pairs
     offsets = comparison.gold.offsets[pairs.gold], comparison.predicted.offsets[pairs.predicted]
-    gold, predicted = (_touched(comparison.tokens, own) for own in offsets)
+    atoms = _cut_at(comparison.atoms, np.concatenate(offsets).ravel())
+    gold, predicted = (_touched(atoms, own) for own in offsets)
     earlier, later = np.minimum(gold, predicted), np.maximum(gold, predicted)
     shared, together = earlier[:, 1] - later[:, 0], later[:, 1] - earlier[:, 0]
-    same = np.equal(*offsets).all(axis=1)
+    same = np.equal(*offsets).all(axis=1) | ((shared == together) & (shared > 0))
     worth: Doubles = np.where(same, 1, _PARTIAL * shared / np.maximum(together, 1))
     for names in (pairs.gold, pairs.predicted):  # Nested names must not earn one more than 1.
         worth /= np.maximum(1, np.bincount(names, worth))[names]
     return worth
+
+
+def _cut_at(atoms: Ints, places: Ints) -> Ints:
+    """A name that ends within a word divides it, as HAREM's markup would."""
+    holders = np.searchsorted(atoms[:, 0], places) - 1  # The last to start before each place.
+    inside = np.unique(places[places < np.append(atoms[:, 1], 0)[holders]])
+    return np.column_stack([np.sort(np.append(side, inside)) for side in atoms.T])
 
 
 def _touched(tokens: Ints, offsets: Ints) -> Ints:
