@@ -75,11 +75,27 @@ def test_repeats_near_duplicates_and_taught_sentences_are_left_out(model, news, 
 
 @given(st.lists(st.frozensets(st.integers(1, 9), min_size=4), max_size=25))
 def test_near_duplicates_are_those_that_comparing_every_pair_finds(sets):
-    expected, distinct = [], choice.Distinct()
+    sentences = [Sentence(Document(""), words) for words in sets]
+    expected, distinct = [], choice.Distinct(sentences)
     for words in sets:
         if all(len(words & other) < 0.8 * len(words | other) for other in expected):
             expected.append(words)
-    assert [words for words in sets if distinct.admits(Sentence(Document(""), words))] == expected
+    assert [sentence.words for sentence in filter(distinct.admits, sentences)] == expected
+
+
+def test_sentences_that_share_only_common_words_are_not_compared(monkeypatch):
+    compared = []
+    monkeypatch.setattr(choice, "_are_alike", lambda *pair: compared.append(pair))
+    rare = (range(100 + 5 * n, 105 + 5 * n) for n in range(500))
+    sentences = [Sentence(Document(""), frozenset([*range(5), *own])) for own in rare]
+    assert all(map(choice.Distinct(sentences).admits, sentences))
+    assert not compared
+
+
+def test_a_sentence_does_not_copy_the_large_fields_of_its_document(model):
+    meta = {"url": "u" * 300, "html": "<p>" * 300, "comments": ["well"] * 300}
+    (sentence,) = freshner.suggest(model, [Document("No news.", meta=meta)], 1)
+    assert sentence.meta == {"url": meta["url"], "suggested": "doubtful"}
 
 
 def test_a_random_sample_favours_no_place_length_or_name(model):

@@ -1,9 +1,9 @@
 """Choose sentences from a stream, holding only a few times as many as are wanted."""
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ _SLIGHT = 0.02  # A mention that is doubted less would teach nothing of its word
 _OWN_SHARE = 0.1
 _LONG = 60  # Tokens. A longer sentence must be worth more in proportion.
 _ALIKE = 0.8  # The share of their words that near-duplicates have in common.
+_MOST_COMPARED = 50  # For each word, so that text with few distinct words takes linear time too.
 
 
 class _Candidate(NamedTuple):
@@ -71,7 +72,7 @@ class Doubtful:
 
     def _in_order(self) -> Iterator[_Candidate]:
         """Greedily. A sentence's worth can only fall, so only the leader's is worked out again."""
-        settled, distinct = set[int](), Distinct()
+        settled, distinct = set[int](), Distinct(own.sentence for own in self._pool)
 
         def rank(at: int) -> tuple[float, int]:
             own = self._pool[at]
@@ -105,26 +106,40 @@ class Fair:
         self._pool = sorted(self._pool + drawn, key=lambda pair: pair[0])[: self._held]
 
     def best(self) -> list[Document]:
-        distinct = filter(Distinct().admits, (sentence for _, sentence in self._pool))
+        drawn = [sentence for _, sentence in self._pool]
+        distinct = filter(Distinct(drawn).admits, drawn)
         return [sentence.document for sentence in islice(distinct, self._wanted)]
 
 
 class Distinct:
     """Admits a sentence unless it has admitted one with nearly the same words."""
 
-    def __init__(self) -> None:
-        self._by_word: dict[int, list[frozenset[int]]] = defaultdict(list)
+    def __init__(self, candidates: Iterable[Sentence]) -> None:
+        counts = Counter(chain.from_iterable(sentence.words for sentence in candidates))
+        self._rarity = {
+            word: rank for rank, word in enumerate(sorted(counts, key=counts.__getitem__))
+        }
+        self._by_word: dict[int, deque[frozenset[int]]] = defaultdict(
+            lambda: deque(maxlen=_MOST_COMPARED)
+        )
 
     def admits(self, sentence: Sentence) -> bool:
-        # Two sets this alike must share one of their first few members.
+        # In any order of the words, two sets this alike share one of their first few members.
+        # With the rarest first, few other sets do.
         words = sentence.words
-        firsts = sorted(words)[: len(words) - int(_ALIKE * len(words)) + 1]
+        few = len(words) - int(_ALIKE * len(words)) + 1
+        firsts = sorted(words, key=self._rarity.__getitem__)[:few]
         others = (other for word in firsts for other in self._by_word[word])
-        if any(len(words & other) >= _ALIKE * len(words | other) for other in others):
+        if any(_are_alike(words, other) for other in others):
             return False
         for word in firsts:
             self._by_word[word].append(words)
         return True
+
+
+def _are_alike(words: frozenset[int], others: frozenset[int]) -> bool:
+    shared = len(words & others)
+    return shared >= _ALIKE * (len(words) + len(others) - shared)
 
 
 def _mixed(keys: Keys) -> Keys:

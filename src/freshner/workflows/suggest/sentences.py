@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from freshner.corpus.tokenizer import Tokenizer
 from freshner.document import Document
 from freshner.drift.repeats import sentence_keys, wording
 from freshner.workflows.suggest.doubt import Doubt
+
+_LARGEST_FIELD = 500  # Characters. A title or a URL is shorter, and a page's HTML is longer.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +44,33 @@ class Sentences:
         some: Mask = self.fingerprints != 0
         return some
 
+    @cached_property
+    def _fields(self) -> list[dict[str, Any]]:
+        """What the sentences of each document take over from it."""
+        return [
+            {
+                key: value
+                for key, value in document.meta.items()
+                if key != "excerpt_of" and len(str(value)) <= _LARGEST_FIELD
+            }
+            for document in self.documents
+        ]
+
     def cut(self, sentence: int) -> Sentence:
         corpus = self.corpus
         first, stop = corpus.sentences[sentence : sentence + 2]
         number = int(owners(corpus.documents, first))
         whole, origin = self.documents[number], corpus.starts[first]
         start, end = (int(at - corpus.origins[number]) for at in (origin, corpus.ends[stop - 1]))
-        meta = {key: value for key, value in whole.meta.items() if key != "excerpt_of"}
-        offsets = np.column_stack((corpus.starts[first:stop], corpus.ends[first:stop])) - origin
+        meta, tokens = self._fields[number], None
+        if whole.tokens is not None:
+            offsets = np.column_stack((corpus.starts[first:stop], corpus.ends[first:stop]))
+            tokens = [(a, b) for a, b in (offsets - origin).tolist()]
         document = Document(
             whole.text[start:end],
             id=None if whole.id is None else f"{whole.id}:{start}",
             date=whole.date,
-            tokens=None if whole.tokens is None else [(a, b) for a, b in offsets.tolist()],
+            tokens=tokens,
             sentences=None if whole.sentences is None else [(0, end - start)],
             meta=meta if whole.id is None else meta | {"excerpt_of": whole.id},
         )
