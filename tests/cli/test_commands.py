@@ -53,7 +53,9 @@ def test_tag_and_then_score_equals_eval(run, output):
     run(f"tag weak gold.jsonl -o {output}")
     scored = run(f"score gold.jsonl {output} --json").json
     assert 0 < scored["f1"] < 1
-    assert scored["per_label"] == run("eval weak gold.jsonl --json").json["per_label"]
+    assert (
+        scored["per_label"] == run("eval weak gold.jsonl --allow-taught --json").json["per_label"]
+    )
 
 
 def test_convert_selects_and_writes_to_standard_output(run):

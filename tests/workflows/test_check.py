@@ -161,8 +161,13 @@ def test_gold_that_cannot_measure_the_tagger_is_refused(check, reference_model, 
 
 
 def test_predictions_are_no_gold_even_without_their_marks(news, same):
-    model = freshner.train(news(80), dev=news(80, seed=1) + news(20), method="lookup", jobs=1)
-    text = [Document(f"So {document.text.replace('.', ' too.')}") for document in news(80)]
+    known = [
+        Document(f"{s.text} was there.", [Span(0, len(s.text), s.label)])
+        for d in news(20)
+        for s in d.spans
+    ]
+    model = freshner.train(news(80), dev=news(80, seed=1) + known, method="lookup", jobs=1)
+    text = [Document(f"So {span.text} too.") for document in news(80) for span in document.spans]
     gold = [Document(document.text, document.spans) for document in model.pipe(text)]
     with pytest.raises(InputError, match="own predictions"):
         freshner.check(model, text, gold=gold)

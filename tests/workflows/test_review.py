@@ -97,18 +97,9 @@ def test_copies_that_disagree_are_reported(said, news, marked):
     assert warning.startswith("1 text(s) are labelled in one way")
 
 
-def test_dev_text_in_the_training_set_is_found_by_document_and_by_sentence(said, news, marked):
-    short, long = "[Ana PER] left.", "[Rui PER] took the last train to [Porto LOC]."
-    labelled = [*news(40), marked(short), marked(f"It was late. {long}")]
-    dev = [marked("[Eva PER] stayed."), marked(short, id="d2"), marked(f"{long} [Ivo PER] ran.")]
-    (warning,) = said(labelled, dev)
-    assert warning.startswith("3 of the dev text's 5 names")
-    assert "(d2)" in warning
-
-
 def test_train_reviews_the_data_before_it_reads_the_unlabeled_text(caplog, news):
     labelled = news(40)
     broken = [replace(labelled[0], tokens=[(5, 2)])]
     with pytest.raises(freshner.InputError, match=r"token 5\.\.2"):
-        freshner.train(labelled, dev=labelled[:2], text=broken, jobs=1)
+        freshner.train(labelled, dev=labelled[:2] + news(2, seed=1), text=broken, jobs=1)
     assert "also in the training set" in caplog.text

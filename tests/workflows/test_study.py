@@ -25,7 +25,7 @@ def turnover(marked):
     """Every document names its year's ten people, and each year one of the ten is replaced."""
     return [
         marked(
-            " ".join(f"We met [P{n} PER] on day {day}." for n in range(year, year + 10)),
+            " ".join(f"We met [P{n} PER] on day {year}{day}." for n in range(year, year + 10)),
             date=str(year),
         )
         for year in YEARS

@@ -34,7 +34,7 @@ def test_held_out_names_are_unseen_when_measured_and_learned_afterwards(marked):
     model = freshner.train(documents, method="lookup", jobs=1)
     assert model.manifest.held_out
     assert (model.manifest.dev.gold, model.manifest.dev.recall) == (15, 0)
-    assert freshner.evaluate(model, documents).recall == 1
+    assert freshner.evaluate(model, documents, allow_taught=True).recall == 1
 
 
 @pytest.mark.parametrize("method", LEARNERS)

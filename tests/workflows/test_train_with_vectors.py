@@ -34,7 +34,9 @@ def halves(marked):
 def test_vectors_teach_names_that_no_text_has(halves, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     train, test = halves
-    freshner.train(train, dev=train[:9], vectors=tmp_path / name, jobs=1).save(tmp_path / "model")
+    freshner.train(train[9:], dev=train[:9], vectors=tmp_path / name, jobs=1).save(
+        tmp_path / "model"
+    )
     (tmp_path / name).unlink()
     assert freshner.evaluate(tmp_path / "model", test).f1 == 1
     fresher = freshner.refresh(tmp_path / "model", [Document("See it now.")], jobs=1)
@@ -43,7 +45,7 @@ def test_vectors_teach_names_that_no_text_has(halves, tmp_path, name, content):
 
 def test_without_them_it_is_chance(halves):
     train, test = halves
-    assert freshner.evaluate(freshner.train(train, dev=train[:9], jobs=1), test).f1 < 0.7
+    assert freshner.evaluate(freshner.train(train[9:], dev=train[:9], jobs=1), test).f1 < 0.7
 
 
 def test_a_spacy_pipeline_gives_its_vectors(halves, tmp_path):
@@ -53,7 +55,7 @@ def test_a_spacy_pipeline_gives_its_vectors(halves, tmp_path):
         nlp.vocab.set_vector(word, np.array(vector, np.float32))
     nlp.to_disk(tmp_path / "lg")
     train, test = halves
-    model = freshner.train(train, dev=train[:9], vectors=f"spacy:{tmp_path / 'lg'}", jobs=1)
+    model = freshner.train(train[9:], dev=train[:9], vectors=f"spacy:{tmp_path / 'lg'}", jobs=1)
     assert freshner.evaluate(model, test).f1 == 1
     with pytest.raises(InputError, match="has no word vectors"):
         freshner.train(train, vectors=f"spacy:{tmp_path / 'bare'}")

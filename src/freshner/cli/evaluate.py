@@ -17,6 +17,9 @@ def command(
     labels: options.Labels = None,
     metric: options.Metric = "exact",
     fixes: options.Fixes = None,
+    allow_taught: Annotated[
+        bool, typer.Option("--allow-taught", help="Also score text that the model was taught.")
+    ] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: options.Json = False,
@@ -26,6 +29,13 @@ def command(
     from freshner.cli.views import show_scores
 
     scores = evaluate(
-        model, reading.main(gold), labels=labels, metric=metric, fixes=fixes, seed=seed, jobs=jobs
+        model,
+        reading.main(gold),
+        labels=labels,
+        metric=metric,
+        fixes=fixes,
+        allow_taught=allow_taught,
+        seed=seed,
+        jobs=jobs,
     )
     (print_json if json else show_scores)(scores)

@@ -10,14 +10,17 @@ from freshner.model.model import AnyModel, opened, with_fixes
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
+from freshner.workflows.corrections import is_drafted
 from freshner.workflows.fixes import Fixes, fixes_in
 from freshner.workflows.gold import (
     labelled_documents,
     labels_in,
     listed,
-    names_in,
+    require_corrected,
+    require_fair,
     require_names,
-    warn_if_predicted,
+    taught_to,
+    untaught_gold,
 )
 from freshner.workflows.tag import tag
 
@@ -31,20 +34,28 @@ def evaluate(
     labels: Collection[str] | None = None,
     metric: str = "exact",
     fixes: Fixes | None = None,
+    allow_taught: bool = False,
     seed: int = 0,
     jobs: int | None = None,
 ) -> Scores:
     """Tag the gold text and score the result.
 
-    `labels` limits both sides to those labels. `fixes` are as for `tag`.
+    `labels` limits both sides to those labels. `fixes` are as for `tag`. Text that the model was
+    taught is refused, or left out if there is little of it, unless `allow_taught` is set.
     """
     require_metric(metric)
     model, source = opened(model), documents_of(gold)
     fixed = model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, source))
     documents = labelled_documents(source, "to score against")
+    require_fair(documents)
     labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
-    predictions = list(tag(model, documents, jobs=jobs))
-    _review_sample(documents, predictions, fixed.labels)  # `suggest` applies no fixes.
+    if not allow_taught:
+        way_out = "Give gold that is new to it, or score taught text too with --allow-taught."
+        documents = untaught_gold(documents, taught_to(model), way_out)
+    predictions = list(tag(model, documents, jobs=jobs))  # Without fixes, as `suggest` tags.
+    # The dev score does not say how well a model should do on taught text.
+    require_corrected(documents, predictions, None if allow_taught else model)
+    _warn_of_mistyped(documents, fixed.labels)
     if fixed is not model:
         predictions = list(tag(fixed, documents, jobs=jobs))
     return score_documents(documents, predictions, metric, labels, seed)
@@ -68,34 +79,19 @@ def score(
             predictions[0].place if predictions else None,
         )
     labels = _chosen(labels, labels_in(documents), labels_in(predictions), metric)
-    _review_sample(documents, predictions, labels_in(predictions))
+    require_fair(documents)
+    if any(map(is_drafted, documents)):  # Other gold may be scored against itself, as a test.
+        require_corrected(documents, predictions, None)
+    _warn_of_mistyped(documents, labels_in(predictions))
     return score_documents(documents, predictions, metric, labels, seed)
 
 
-def _review_sample(
-    gold: Sequence[Document], predictions: Sequence[Document], labels: Collection[str]
-) -> None:
-    """Warn if the gold came from `tag` or `suggest`, and its score would mislead."""
-    warn_if_predicted(gold)
-    if not (kinds := [d.meta["suggested"] for d in gold if "suggested" in d.meta]):
-        return
-    place = gold[0].place or "The gold"
-    if "doubtful" in kinds:
-        logger.warning(
-            "%s: these sentences were suggested because the tagger doubts them, so the scores "
-            "are too low. Draw a fair sample with `suggest --random`.",
-            place,
-        )
-    if names_in(gold) == names_in(predictions):
-        logger.warning(
-            "%s: the sample agrees with the tagger on every name. Unless it was corrected and "
-            "saved, the scores mean nothing.",
-            place,
-        )
-    if mistyped := labels_in(gold).difference(labels):
+def _warn_of_mistyped(gold: Sequence[Document], labels: Collection[str]) -> None:
+    sample = [document for document in gold if "suggested" in document.meta]
+    if mistyped := labels_in(sample).difference(labels):
         logger.warning(
             "%s: the sample has labels that the tagger never gives: %s. Are they mistyped?",
-            place, ", ".join(sorted(mistyped)),
+            sample[0].place or "The gold", ", ".join(sorted(mistyped)),
         )  # fmt: skip
 
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -11,13 +10,13 @@ from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
 from freshner.model.model import Model, stored_sources
 from freshner.model.sources import Lessons
-from freshner.workflows.leaks import leaked_names
+from freshner.scoring.comparison import scored_names
+from freshner.workflows.corrections import uncorrected
+from freshner.workflows.leaks import masked, untaught
 
 logger = logging.getLogger(__name__)
 
 _CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
-_NO_ACCIDENT = 1e-6  # The chance of getting every name right. Easy names come in runs.
-_FEW_NAMES = 10  # Fewer may well have needed no correction.
 
 
 def labelled_documents(source: Documents, purpose: str) -> list[Document]:
@@ -34,34 +33,75 @@ def fair_gold(
     if source is None:
         return []
     gold = labelled_documents(source, "to measure on")
-    if chosen := next((d for d in gold if d.meta.get("suggested") == "doubtful"), None):
+    require_fair(gold)
+    if models:
+        require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
+    taught = [*learning, *(document for model in models for document in taught_to(model))]
+    return untaught_gold(gold, taught, "Give gold that is new to it, and not in --labelled.")
+
+
+def require_fair(gold: Sequence[Document]) -> None:
+    if chosen := next(filter(is_doubtful, gold), None):
         raise InputError(
             "was suggested because the tagger doubts it, so it would make F1 look lower than it "
             "is. Give these sentences to `refresh --labelled`, and draw gold with "
             "`suggest --random`.",
             chosen.place or "A gold document",
         )
-    if models:
-        require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
-    stored = filter(None, map(stored_sources, models))
-    return _untaught(gold, [*learning, *(d for own in stored for d in Lessons.of(own).documents)])
 
 
-def _untaught(gold: list[Document], taught: Sequence[Document]) -> list[Document]:
-    """A document with a few names in stock sentences, such as a long speech, stays."""
-    names = np.array([len(document.spans or ()) for document in gold])
-    leaked = leaked_names(gold, taught) > _CHANCE_OVERLAP * names
-    if not leaked.any():
-        return gold
-    place = gold[leaked.argmax()].place or "A gold document"
-    overlap = (
-        f"was taught to the model, like {leaked.sum():,} of the {len(gold):,} gold documents, so "
-        "it would make F1 look higher than it is."
-    )
+def is_doubtful(document: Document) -> bool:
+    return document.meta.get("suggested") == "doubtful"
+
+
+def taught_to(model: Model) -> list[Document]:
+    """Nothing, for a model without its training data."""
+    files = stored_sources(model)
+    return Lessons.of(files).documents if files else []
+
+
+def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str) -> list[Document]:
+    """Taught text is left out if there is little of it, and refused otherwise.
+
+    A document with a few names in stock sentences, such as a long speech, does not count as taught.
+    """
+    rest = masked(gold, taught)
+    names, left = (np.array([scored_names(d) if d else 0 for d in own]) for own in (gold, rest))
+    leaked = names - left > _CHANCE_OVERLAP * names
     if names[leaked].sum() > _CHANCE_OVERLAP * names.sum():
-        raise InputError(f"{overlap} Give gold that is new to it, and not in --labelled.", place)
-    logger.warning("%s: %s These are left out.", place, overlap)
-    return list(compress(gold, ~leaked))
+        raise InputError(
+            f"was taught to the model, like {leaked.sum():,} of the {len(gold):,} gold documents, "
+            f"so it would make F1 look higher than it is. {way_out}",
+            gold[leaked.argmax()].place or "A gold document",
+        )
+    if (lost := names - left).any():
+        logger.warning(
+            "%s: has text that was taught to the model, like %d of the %d gold documents. The %d "
+            "name(s) in that text are left out.",
+            gold[(lost > 0).argmax()].place or "A gold document",
+            np.count_nonzero(lost), len(gold), lost.sum(),
+        )  # fmt: skip
+    return [document for document in rest if document]
+
+
+def untaught_dev(dev: Sequence[Document], taught: Sequence[Document]) -> list[Document]:
+    """The dev text without what is also in the training set."""
+    rest = untaught(dev, taught)
+    names, left = (sum(map(scored_names, own)) for own in (dev, rest))
+    if names and not left:
+        raise InputError(
+            "all the names of the dev text are in text that is also in the training set, so they "
+            "cannot measure the model. Take that text out of the training set, or train without "
+            "--dev.",
+            dev[0].place,
+        )
+    if left < names:
+        logger.warning(
+            "%d of the dev text's %d names are in text that is also in the training set. They are "
+            "left out of the score.",
+            names - left, names,
+        )  # fmt: skip
+    return rest
 
 
 def require_shared_labels(gold: Sequence[Document], labels: Collection[str]) -> None:
@@ -83,25 +123,26 @@ def require_shared_labels(gold: Sequence[Document], labels: Collection[str]) -> 
 def require_corrected(
     labelled: Sequence[Document], predicted: Sequence[Document], model: Model | None
 ) -> None:
-    """Refuse labels that are the tagger's own output, and warn of any that some tagger wrote."""
-    own, place = names_in(labelled), labelled[0].place or "The labelled text"
-    same, dev = own == names_in(predicted), model.manifest.dev if model else None
-    tagged = any(TAGGED_BY in d.meta for d in labelled)
-    written = any(
-        "suggested" in d.meta or any(span.score is not None for span in d.spans or ())
-        for d in labelled
-    )
-    unlikely = dev and dev.f1 ** len(own) < _NO_ACCIDENT
-    if same and (tagged or unlikely or (written and len(own) >= _FEW_NAMES)):
+    """Refuse labels that are still the tagger's, and warn of any that some tagger wrote."""
+    dev = model.manifest.dev if model else None
+    if run := uncorrected(labelled, predicted, dev.f1 if dev else None):
+        first, last = labelled[run[0]], labelled[run[-1]]
+        until = last.place or last.id
         raise InputError(
-            f"agrees with the tagger on all {len(own):,} names, so it seems to hold the tagger's "
-            "own predictions, uncorrected. They can neither measure nor teach it. Correct them.",
-            place,
+            f"records {run.start + 1:,} to {run.stop:,} of the {len(labelled):,}"
+            f"{f', from here to {until},' if until else ''} agree with the tagger too well to have "
+            "been corrected, so they seem to hold its own predictions, uncorrected. They can "
+            "neither measure nor teach it. Correct them, or delete them. If a person has checked "
+            "them all, take away their `suggested`, `tagged_by` and scores.",
+            first.place or "The labelled text",
         )
-    if tagged:
+    if any(TAGGED_BY in document.meta for document in labelled):
         warn_if_predicted(labelled)
-    elif same:
-        logger.warning("%s agrees with the tagger on every name. Are these its predictions?", place)
+    elif names_in(labelled) == names_in(predicted):
+        logger.warning(
+            "%s agrees with the tagger on every name. Are these its predictions?",
+            labelled[0].place or "The labelled text",
+        )
 
 
 def warn_if_predicted(labelled: Sequence[Document]) -> None:

@@ -29,11 +29,14 @@ def by_period(
 
 
 def shuffled_by_period(
-    documents: Sequence[Document], by: str, seed: int, origin: int | None = None
+    documents: Sequence[Document], by: str, seed: int, origin: int | None = None, near: bool = True
 ) -> dict[Period, list[Document]]:
-    """Each period's documents in random order, with only the first copy of a repeated text."""
+    """Each period's documents in random order, with only the first copy of a repeated text.
+
+    With `near`, near-copies count as copies.
+    """
     by_period(documents, by, origin)  # So that an error names the first bad document of the file.
-    return by_period([copies[0] for copies in shuffled(documents, seed)], by, origin)
+    return by_period([copies[0] for copies in shuffled(documents, seed, near)], by, origin)
 
 
 def holes(periods: Sequence[Period], by: str) -> list[tuple[Period, Period]]:

@@ -5,14 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from freshner.corpus.characters import fold
 from freshner.corpus.conventions import learn_tokenizer
 from freshner.corpus.names import LabelledCorpus
 from freshner.document import Document, Span
 from freshner.taggers.seeds import NameLists
-from freshner.workflows.leaks import leaked_names
 from freshner.workflows.splits import identity
 
 logger = logging.getLogger(__name__)
@@ -56,7 +53,6 @@ def review(
         tokenizer = learn_tokenizer([*earlier, *labelled])
         _check_boundaries(LabelledCorpus.align(tokenizer(labelled), labelled), labelled)
         _check_duplicates(labelled)
-        _check_leak(labelled, dev)
 
 
 def label_counts(documents: Sequence[Document]) -> Counter[str]:
@@ -162,16 +158,6 @@ def _check_duplicates(documents: Sequence[Document]) -> None:
 def _labelling(document: Document) -> frozenset[tuple[str, str]]:
     """Without offsets, since copies may be spaced and typeset differently."""
     return frozenset((s.label, "".join(fold(s.text).split())) for s in document.spans or ())
-
-
-def _check_leak(labelled: Sequence[Document], dev: Sequence[Document]) -> None:
-    if dev and (leaked := leaked_names(dev, labelled)).any():
-        first = dev[np.flatnonzero(leaked)[0]]
-        logger.warning(
-            "%d of the dev text's %d names are in text that is also in the training set, first in "
-            "%r%s. They make the dev score too high. Take that text out of one of the two.",
-            leaked.sum(), label_counts(dev).total(), first.text[:40], _at(first),
-        )  # fmt: skip
 
 
 def _at(document: Document) -> str:

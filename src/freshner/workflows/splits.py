@@ -12,6 +12,7 @@ from freshner.corpus.characters import fold
 from freshner.corpus.mapreduce import batches
 from freshner.corpus.tokenizer import Tokenizer
 from freshner.document import Document, Span
+from freshner.workflows.copies import near_copies
 
 _FOLDS = 5
 _ENOUGH_NAMES = 3000  # These measure F1 to about ±2 points. More are better spent on training.
@@ -24,13 +25,36 @@ def identity(document: Document) -> bytes:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 
 
-def shuffled(documents: Sequence[Document], seed: int) -> list[list[Document]]:
-    """The copies of each text together, in random order."""
+def shuffled(documents: Sequence[Document], seed: int, near: bool = True) -> list[list[Document]]:
+    """The copies of each text together, in random order. Its `near` copies follow them."""
     copies: dict[bytes, list[Document]] = {}
     for document in documents:
         copies.setdefault(identity(document), []).append(document)
     groups = list(copies.values())
-    return [groups[i] for i in np.random.default_rng(seed).permutation(len(groups))]
+    if near:
+        firsts = _first_linked(len(groups), near_copies([group[0] for group in groups]))
+        for number, first in enumerate(firsts):
+            if first != number:
+                groups[first] += groups[number]
+                groups[number] = []
+    # Emptied groups are drawn too, so that a few near-copies leave the order of the rest as it is.
+    return [groups[i] for i in np.random.default_rng(seed).permutation(len(groups)) if groups[i]]
+
+
+def _first_linked(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
+    """For each item, the first one to which a chain of links leads. This is union-find."""
+    parents = list(range(count))
+
+    def root(item: int) -> int:
+        while parents[item] != item:
+            parents[item] = parents[parents[item]]
+            item = parents[item]
+        return item
+
+    for link in links:
+        first, second = sorted(map(root, link))
+        parents[second] = first
+    return [root(item) for item in range(count)]
 
 
 Fold = tuple[list[Document], list[Document]]  # Text to train on, and text to measure on.
@@ -57,8 +81,9 @@ def _dealt(groups: Sequence[list[Document]], start: float, end: float) -> Fold:
 
 
 def _cut(groups: Sequence[list[Document]], start: float, end: float) -> Fold:
+    """Near-copies are left out, since the cuts would fall elsewhere in them."""
     kept, held = [], []
-    for document in chain(*groups):
+    for document in (d for group in groups for d in group if identity(d) == identity(group[0])):
         corpus, length = Tokenizer()([document]), len(document.text)
         openings = [0, *corpus.starts[corpus.sentences[1:-1]].tolist(), length]
         first, stop = (openings[round(share * (len(openings) - 1))] for share in (start, end))

@@ -16,7 +16,13 @@ from freshner.model.model import Model
 from freshner.model.sources import Lessons, source_files
 from freshner.taggers.methods import settings_for, trainer_for
 from freshner.workflows.fitting import fit, manifest_of, reference_of
-from freshner.workflows.gold import labelled_documents, warn_if_predicted
+from freshner.workflows.gold import (
+    is_doubtful,
+    labelled_documents,
+    require_fair,
+    untaught_dev,
+    warn_if_predicted,
+)
 from freshner.workflows.name_lists import NameSource, name_lists
 from freshner.workflows.review import review
 
@@ -57,7 +63,9 @@ def train(
     unlabeled = spread(() if text is None else rereadable(text), cluster)
     documents = [] if labelled is None else labelled_documents(labelled, "to learn from")
     measured_on = [] if dev is None else labelled_documents(dev, "to measure on")
+    require_fair(measured_on)
     review(documents, measured_on, lists)
+    measured_on = untaught_dev(measured_on, documents)
 
     pretrained = None if vectors is None else _pretrained(os.fspath(vectors))
     lessons = Lessons(*_gold_and_the_rest(documents), measured_on, lists)
@@ -74,11 +82,18 @@ def train(
 
 
 def _gold_and_the_rest(documents: list[Document]) -> tuple[list[Document], list[Document]]:
-    """Held-out text is gold if there is any, or the score would only be agreement with a tagger."""
-    gold = [document for document in documents if TAGGED_BY not in document.meta]
+    """Only gold is held out, if there is any.
+
+    A score on a tagger's labels is only agreement with it, and one on doubted sentences is too low.
+    """
+
+    def is_gold(document: Document) -> bool:
+        return TAGGED_BY not in document.meta and not is_doubtful(document)
+
+    gold = list(filter(is_gold, documents))
     if not any(document.spans for document in gold):
         return documents, []
-    return gold, [document for document in documents if TAGGED_BY in document.meta]
+    return gold, [document for document in documents if not is_gold(document)]
 
 
 def _pretrained(path: str) -> Pretrained:

@@ -99,7 +99,8 @@ def _usable(periods: Periods, by: str) -> Periods:
         way_out = "Choose shorter periods" if len(periods) < 2 else "Choose longer periods"
         raise InputError(
             f"--by {by} gives {len(periods)} period(s), and {len(usable)} with {_NEED}. "
-            f"A study needs two, and four for a verdict. {way_out}, or label more text."
+            "Near-copies count once. A study needs two periods, and four for a verdict. "
+            f"{way_out}, or label more text."
         )
     if len(usable) > MOST_PERIODS:
         raise InputError(
@@ -128,7 +129,7 @@ def _others(documents: Sequence[Document], part: int) -> list[Document]:
 
 def _left_out(copies: int, every: Periods, usable: Periods, by: str) -> Iterator[str]:
     if copies:
-        yield f"Left out, since their text repeats another's: {copies:,} of the documents."
+        yield f"Left out, since most of their text repeats another's: {copies:,} of the documents."
     if small := [period.name for period in every if period not in usable]:
         yield f"Left out, since a period needs {_NEED}: {', '.join(small)}."
     if empty := [f"between {a.name} and {b.name}" for a, b in holes([*every], by)]:

@@ -25,7 +25,8 @@ def equal_text(
 ) -> tuple[Periods, dict[str, int]]:
     """Each period's sample, and the number of tokens that each had to give, by its name."""
     origin = min((document.date.first.year for document in labelled if document.date), default=None)
-    every = shuffled_by_period(list(_without(labelled, text)), by, seed, origin)
+    # This text is never tested on, so its near-copies do no harm.
+    every = shuffled_by_period(list(_without(labelled, text)), by, seed, origin, near=False)
     named = {period.name: own for period, own in every.items()}
     if missing := [period.name for period in periods if period.name not in named]:
         raise InputError(
