@@ -6,6 +6,7 @@ import numpy as np
 
 from freshner.compiled import Ids, Keys, Shorts
 from freshner.corpus.corpus import Corpus
+from freshner.corpus.forks import delaying_forks
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.vocabulary import Vocabulary
 from freshner.lanes import LANES
@@ -31,7 +32,8 @@ class TypeTable:
 
     def scores(self, corpus: Corpus) -> Shorts:
         """(tokens, tags)"""
-        rows, places = self._look_up(corpus.vocabulary)
+        with delaying_forks():
+            rows, places = self._look_up(corpus.vocabulary)
         tags = len(self._weights.transitions)
         return whole_scores(rows, tags, places.take(corpus.types), _EDGE, corpus.sentences)
 
