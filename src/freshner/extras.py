@@ -1,7 +1,9 @@
 """Libraries that only some users install."""
 
 import importlib
+import json
 import os
+import re
 from types import ModuleType
 from typing import Any
 
@@ -19,9 +21,31 @@ def optional(module: str, extra: str, purpose: str, place: str | None = None) ->
     except ModuleNotFoundError as error:
         raise MissingExtraError(
             f"{purpose} needs {(error.name or module).partition('.')[0]}. "
-            f'Run: pip install "freshner[{extra}]"',
+            f"Run: pip install {_requirements(extra)}",
             place,
         ) from None
+
+
+def own_source(extra: str) -> str:
+    """Where pip finds this freshner. It is not on PyPI, so its bare name would not do."""
+    from importlib import metadata
+
+    origin = json.loads(metadata.distribution("freshner").read_text("direct_url.json") or "{}")
+    if "url" not in origin:
+        return f'".[{extra}]"'
+    url = re.sub(r"(?<=://)[^/]*:[^/]*@", "", origin["url"])  # Without a password.
+    if vcs := origin.get("vcs_info"):
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    return f'"freshner[{extra}] @ {url}"'
+
+
+def _requirements(extra: str) -> str:
+    """The extra's own libraries, which pip finds wherever freshner came from."""
+    from importlib import metadata
+
+    listed = (line.partition(";") for line in metadata.requires("freshner") or ())
+    marker = re.compile(rf"""extra == ['"]{extra}['"]""")
+    return " ".join(f'"{name.strip()}"' for name, _, when in listed if marker.search(when))
 
 
 def spacy_pipeline(name: str) -> Any:

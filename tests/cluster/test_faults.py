@@ -112,7 +112,9 @@ def test_a_wrong_address_is_refused_with_the_way_out(model, monkeypatch):
 
 def test_a_worker_with_another_version_is_refused_with_the_way_out(model, cluster, monkeypatch):
     monkeypatch.setattr(cluster_module, "__version__", "99")
-    with pytest.raises(InputError, match=r"freshner\[dask\]==99"):
+    with pytest.raises(
+        InputError, match=r'lacks freshner 99.*pip install "(freshner\[dask\] @ |\.\[dask)'
+    ):
         freshner.tag(model, [], cluster=cluster)
 
 
@@ -120,3 +122,10 @@ def test_a_cluster_without_workers_is_refused_with_the_way_out(model, idle, monk
     monkeypatch.setattr(cluster_module, "SECONDS_TO_ANSWER", 2)
     with pytest.raises(InputError, match=f"dask worker {idle}"):
         freshner.tag(model, [], cluster=idle)
+
+
+def test_a_workers_warnings_keep_their_kinds(model, text, cluster, caplog):
+    (text / "3-bad.jsonl").write_text('{"text": "whole"}\n{"a": 1}\n{"b": 1}\nbroken')
+    freshner.tag(model, freshner.read(text, skip_bad=True), cluster=cluster).write("out/")
+    first, second, third = (each.kind for each in caplog.records if "3-bad" in each.getMessage())
+    assert first == second != third

@@ -129,7 +129,7 @@ def test_a_missing_extra_gives_its_install_command(save, monkeypatch, module, ex
     monkeypatch.setitem(sys.modules, module, None)
     for paths in [save(f"a.{extra}", "x")], [save("a.txt", "a"), save(f"a.{extra}", "x")]:
         with pytest.raises(
-            InputError, match=rf'needs {module}. Run: pip install "freshner\[{extra}\]"$'
+            InputError, match=rf'needs {module}. Run: pip install "{module}>=[\d.]+"$'
         ):
             list(read(*paths, skip_bad=True))
 

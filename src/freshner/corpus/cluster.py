@@ -15,6 +15,7 @@ import distributed
 
 from freshner.corpus.parcels import Job, packed, unpacked
 from freshner.errors import FreshnerError, InputError
+from freshner.extras import own_source
 from freshner.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -76,10 +77,10 @@ class Cluster:
     def _result(self, future: Any) -> Any:
         with self._reporting():
             outcome = unpacked(future.result())
-        for warning in outcome.warnings:
+        for kind, warning in outcome.warnings:
             if warning not in self._warned:
                 self._warned.add(warning)
-                logger.warning("%s", warning)
+                logger.warning("%s", warning, extra={"kind": kind})
         if outcome.error:
             raise outcome.error
         return outcome.result
@@ -116,8 +117,8 @@ class Cluster:
         for worker, version in versions.items():
             if version != __version__ and not isinstance(version, OSError):  # That one has left.
                 raise InputError(
-                    f"the worker lacks freshner {__version__}. Run pip install "
-                    f'"freshner[dask]=={__version__}" there, and start it again.',
+                    f"the worker lacks freshner {__version__}. Install it there from the same "
+                    f"source as here, and start the worker again: pip install {own_source('dask')}",
                     worker,
                 )
 

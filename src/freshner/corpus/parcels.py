@@ -45,7 +45,7 @@ def unpacked(parcel: bytes) -> Any:
 class Outcome:
     result: Any = None
     error: Exception | None = None
-    warnings: list[str] = dataclasses.field(default_factory=list)
+    warnings: list[tuple[str, str]] = dataclasses.field(default_factory=list)  # Kind and message.
 
 
 class Job:
@@ -79,10 +79,11 @@ class Job:
 class _Listener(logging.Handler):
     """Keeps this thread's warnings, which the user would never see in a worker's log."""
 
-    def __init__(self, warnings: list[str]) -> None:
+    def __init__(self, warnings: list[tuple[str, str]]) -> None:
         super().__init__(logging.WARNING)
         self._warnings, self._thread = warnings, threading.get_ident()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread:
-            self._warnings.append(record.getMessage())
+            kind = getattr(record, "kind", f"{record.name}:{record.lineno}")
+            self._warnings.append((kind, record.getMessage()))

@@ -1,0 +1,24 @@
+import json
+from importlib import metadata
+
+import pytest
+
+from freshner.extras import own_source
+
+COMMIT = {"vcs": "git", "commit_id": "1a2b"}
+
+
+@pytest.mark.parametrize(
+    ("origin", "expected"),
+    [
+        ({"url": "file:///src/freshner"}, '"freshner[dask] @ file:///src/freshner"'),
+        (
+            {"url": "https://me:secret@example.org/f.git", "vcs_info": COMMIT},
+            '"freshner[dask] @ git+https://example.org/f.git@1a2b"',
+        ),
+        ({}, '".[dask]"'),
+    ],
+)
+def test_freshner_is_installed_from_where_it_came_and_never_by_name(monkeypatch, origin, expected):
+    monkeypatch.setattr(metadata.PathDistribution, "read_text", lambda *_: json.dumps(origin))
+    assert own_source("dask") == expected
