@@ -105,3 +105,16 @@ def test_bad_input_is_named_with_status_2_and_changes_nothing(run, here, content
 
 def test_a_message_cannot_steer_the_terminal(run):
     assert "\x1b" not in run("tag model \x1b[2Jabsent").err
+
+
+def test_warnings_of_a_kind_are_counted_across_files_and_hide_no_other_kind(run, here):
+    (here / "in").mkdir()
+    for number in range(40):
+        (here / f"in/{number}.jsonl").write_text(f'{{"text": "a"}}\n{{"body{number}": 1}}\n' * 3)
+        (here / f"in/{number}.txt").write_text("")
+    (here / "in/z.jsonl").write_text('{"text": "a"}\nbroken')
+    lines = run("-q convert in -o out.jsonl --skip-bad").err.splitlines()
+    assert len(lines) == 5 + 5 + 1 + 2
+    assert "not valid JSON" in lines[-3]
+    assert lines[-2].startswith("Warning: 115 more like this: Skipped a record: in/")
+    assert lines[-1].startswith("Warning: 35 more like this: in/")

@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ out = Console(highlight=False, markup=False, emoji=False)
 err = Console(highlight=False, markup=False, emoji=False, stderr=True)
 _logger = logging.getLogger("freshner")
 
+_SHOWN_OF_A_KIND = 5
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -55,9 +57,32 @@ def showing_messages() -> Iterator[None]:
     finally:
         _logger.removeHandler(handler)
         _logger.setLevel(level)
+        handler.count_the_rest()
 
 
 class _Messages(logging.Handler):
+    """Shows the first few warnings of each kind, and counts the others."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._counts: Counter[str] = Counter()
+        self._last_shown: dict[str, str] = {}
+
     def emit(self, record: logging.LogRecord) -> None:
-        heading = "Warning: " if record.levelno >= logging.WARNING else ""
-        err.print(Text.assemble((heading, "yellow"), plain(record.getMessage())), soft_wrap=True)
+        if record.levelno < logging.WARNING:
+            _show("", record.getMessage())
+            return
+        kind = getattr(record, "kind", f"{record.name}:{record.lineno}")
+        self._counts[kind] += 1
+        if self._counts[kind] <= _SHOWN_OF_A_KIND:
+            self._last_shown[kind] = record.getMessage()
+            _show("Warning: ", record.getMessage())
+
+    def count_the_rest(self) -> None:
+        for kind, count in self._counts.items():
+            if (rest := count - _SHOWN_OF_A_KIND) > 0:
+                _show("Warning: ", f"{rest:,} more like this: {self._last_shown[kind]}")
+
+
+def _show(heading: str, message: str) -> None:
+    err.print(Text.assemble((heading, "yellow"), plain(message)), soft_wrap=True)
