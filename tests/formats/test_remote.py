@@ -1,5 +1,9 @@
 import gzip
+import shutil
 import tempfile
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import fsspec
 import pytest
@@ -69,3 +73,47 @@ def test_an_input_at_a_file_url_is_not_overwritten(model, tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"text": "a"}')
     with pytest.raises(InputError, match="is an input too"):
         freshner.tag(model, f"file://{path}").write(path)
+
+
+@pytest.mark.parametrize("cache", ["filecache", "simplecache"])
+def test_a_cache_reads_the_store_behind_it(store, cache):
+    assert list(freshner.read(f"{cache}::memory://news")) == list(freshner.read("memory://news"))
+
+
+@pytest.fixture
+def archive(store, tmp_path, monkeypatch):
+    """`news` as a folder and as `a.zip`, in the home folder."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    store.get("/news", str(tmp_path / "news"), recursive=True)
+    shutil.make_archive(str(tmp_path / "a"), "zip", tmp_path, "news")
+
+
+@pytest.mark.parametrize("member", ["news", "news/b", "news/1994-05-17.txt", "news/c.jsonl.gz"])
+@pytest.mark.parametrize("cache", ["", "filecache::"])
+def test_a_file_or_folder_in_a_zip_reads_as_it_does_on_disk(archive, cache, member):
+    packed, unpacked = (
+        freshner.read(f"{cache}zip://{member}::~/a.zip"),
+        freshner.read(f"~/{member}"),
+    )
+    assert (packed.name, list(packed)) == (unpacked.name, list(unpacked))
+
+
+def test_a_message_names_a_file_in_a_zip_by_its_url(archive):
+    assert next(iter(freshner.read("zip://news/b::~/a.zip"))).place == (
+        "zip://news/b/note.txt::~/a.zip"
+    )
+
+
+@pytest.mark.parametrize(
+    "url", ["filecache::{}/news/c.jsonl.gz?key=1", "zip://news/c.jsonl.gz::filecache::{}/a.zip"]
+)
+def test_a_file_on_a_server_is_read_through_a_cache(archive, tmp_path, url):
+    pytest.importorskip("aiohttp")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            documents = list(freshner.read(url.format(f"http://127.0.0.1:{server.server_port}")))
+        finally:
+            server.shutdown()
+    assert [document.text for document in documents] == ["One", "Two"]

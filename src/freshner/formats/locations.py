@@ -24,7 +24,7 @@ def files_at(location: AnyPath, encoding: str | None, skip_bad: bool = False) ->
         from freshner.formats.remote import files_at_url  # fsspec is slow to import.
 
         return files_at_url(given, encoding, skip_bad)
-    path = Path(given)
+    path = Path(expanded(given))
     try:
         mode = path.stat().st_mode
         if not stat.S_ISDIR(mode):
@@ -40,6 +40,11 @@ def files_at(location: AnyPath, encoding: str | None, skip_bad: bool = False) ->
     if not files:
         raise InputError("the folder holds no files.", given)
     return files
+
+
+def expanded(path: AnyPath) -> str:
+    """With `~` as the home folder. A shell leaves it alone in `PER=~/a.txt`, and so does Python."""
+    return os.path.expanduser(path)  # noqa: PTH111 (pathlib's raises for a name such as `~a.txt`.)
 
 
 def is_url(location: str) -> bool:

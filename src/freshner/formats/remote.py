@@ -5,13 +5,15 @@ import re
 import tempfile
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import fsspec
+from fsspec.implementations.cached import CachingFileSystem
+from fsspec.implementations.local import LocalFileSystem
 
 from freshner.errors import InputError
 from freshner.extras import MissingExtraError
@@ -19,13 +21,35 @@ from freshner.formats.files import InputFile, is_hidden
 from freshner.formats.locations import files_at
 
 _SECRETS = re.compile(r"(?<=://)[^/]*:[^/]*@|\?\S*")  # A login, and a query with its token.
+_CHAIN = re.compile(r"((?:[a-z0-9+]+::)*)((?:\[[^]]*\]|.)*?)(::.*)?", re.DOTALL)  # [] for IPv6.
+
+
+@dataclass(frozen=True)
+class _Url:
+    """Without its secrets. Of a chain such as `zip://a.txt::b.zip`, one link is the file's own."""
+
+    caches: str
+    own: str
+    container: str
+
+    @classmethod
+    def of(cls, given: str) -> Self:
+        found = _CHAIN.fullmatch(_SECRETS.sub("", given))
+        assert found
+        return cls(*found.groups(""))
+
+    def __str__(self) -> str:
+        return self.caches + self.own + self.container
+
+    def under(self, parts: Sequence[str]) -> Self:
+        return replace(self, own="/".join([self.own.removesuffix("/"), *parts]))
 
 
 @dataclass(frozen=True)
 class _Entry:
     system: Any  # fsspec's.
     key: str  # The file's path, as that spells it.
-    url: str  # For messages, so without its secrets.
+    url: _Url
     size: int
     neighbours: frozenset[str]
 
@@ -36,12 +60,12 @@ class RemoteFile(InputFile):
     def __init__(
         self, entry: _Entry, encoding: str | None, folder: Path | None, skip_bad: bool
     ) -> None:
-        super().__init__(Path(entry.url), encoding, folder, skip_bad)
+        super().__init__(Path(entry.url.own), encoding, folder, skip_bad)
         self._entry = entry
         self._copy: _Copy | None = None
 
     def __str__(self) -> str:
-        return self._entry.url
+        return str(self._entry.url)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_copy": None}
@@ -66,7 +90,7 @@ class RemoteFile(InputFile):
         raise FileNotFoundError(str(self))
 
     def stamp(self) -> str | None:
-        system, key = self._entry.system, self._entry.key
+        system, key = _uncached(self._entry.system), self._entry.key
         system.invalidate_cache(key)
         with _reporting(str(self)):
             return f"{self} {system.info(key)}"
@@ -79,8 +103,8 @@ class RemoteFile(InputFile):
 
     def beside(self, path: Path) -> "RemoteFile":
         own = self._entry
-        key, url = (whole.removesuffix(self.path.name) + path.name for whole in (own.key, own.url))
-        entry = _Entry(own.system, key, url, 0, own.neighbours)
+        key, link = (old.removesuffix(self.path.name) + path.name for old in (own.key, own.url.own))
+        entry = _Entry(own.system, key, replace(own.url, own=link), 0, own.neighbours)
         other = RemoteFile(entry, self.encoding, self.folder, False)
         other.warnings = self.warnings
         return other
@@ -98,15 +122,16 @@ class _Copy:
 
 def files_at_url(given: str, encoding: str | None, skip_bad: bool) -> list[InputFile]:
     """The file at a URL, or the files under it."""
-    url = _SECRETS.sub("", given)
-    with _reporting(url):
+    url = _Url.of(given)
+    with _reporting(str(url)):
         system, root = fsspec.url_to_fs(given)
-        if "file" in system.protocol:
+        if isinstance(store := _uncached(system), LocalFileSystem):
             return files_at(root, encoding, skip_bad)
-        if (facts := system.info(root))["type"] != "directory":
-            entry = _Entry(system, root, url, facts.get("size") or 0, frozenset([Path(url).name]))
+        if (facts := store.info(root))["type"] != "directory":
+            alone = frozenset([Path(url.own).name])
+            entry = _Entry(system, root, url, facts.get("size") or 0, alone)
             return [RemoteFile(entry, encoding, None, skip_bad)]
-        listing = system.find(root, detail=True)
+        listing = store.find(root, detail=True)
     keys = {tuple(key.removeprefix(root).strip("/").split("/")): key for key in listing}
     names: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for parts in keys:
@@ -115,12 +140,17 @@ def files_at_url(given: str, encoding: str | None, skip_bad: bool) -> list[Input
     files: list[InputFile] = []
     for parts, key in sorted(keys.items()):
         if not key.endswith("/") and not any(map(is_hidden, parts)):
-            own = "/".join([url.removesuffix("/"), *parts])
-            entry = _Entry(system, key, own, listing[key].get("size") or 0, neighbours[parts[:-1]])
-            files.append(RemoteFile(entry, encoding, Path(url), skip_bad))
+            size = listing[key].get("size") or 0
+            entry = _Entry(system, key, url.under(parts), size, neighbours[parts[:-1]])
+            files.append(RemoteFile(entry, encoding, Path(url.own), skip_bad))
     if not files:
-        raise InputError("the folder holds no files.", url)
+        raise InputError("the folder holds no files.", str(url))
     return files
+
+
+def _uncached(system: Any) -> Any:
+    """The store behind a cache, which alone knows what files there are now."""
+    return system.fs if isinstance(system, CachingFileSystem) else system
 
 
 @contextmanager
