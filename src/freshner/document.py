@@ -1,8 +1,12 @@
 """A text, and the names in it."""
 
 import datetime
+import re
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -14,6 +18,9 @@ Offsets = tuple[int, int]
 
 SCORE_DIGITS = 4  # To which a tagger rounds the score of a span.
 TAGGED_BY = "tagged_by"  # A key of `meta`. It names the tagger that made the spans, if one did.
+
+_LETTER = re.compile(r"[^\W_]")  # Or a digit.
+_CONTEXT = 20  # Characters that a message shows on each side of a fault.
 
 
 class Span(msgspec.Struct, frozen=True, gc=False):
@@ -83,3 +90,56 @@ class Document:
             )
         text = self.text[span.start : span.end]
         return span if span.text == text else msgspec.structs.replace(span, text=text)
+
+
+def check_fit(document: Document) -> None:
+    """Refuse tokens or sentences that were made for another text, as before it was edited.
+
+    Tokens may cut words and hold spaces, and may leave marks out. But an edit shifts them off their
+    words, and then letters fall between or after them.
+    """
+    text, tokens = document.text, document.tokens
+    if tokens is not None and len(tokens) and isinstance(tokens[0], str):
+        raise InputError(
+            "`tokens` must be offset pairs such as [(0, 3), (4, 8)], not words.", document.place
+        )
+    if tokens is not None and (at := _first_left_out(text, tokens)) is not None:
+        raise _misfit(document, "tokens", f"none holds {text[at]!r} at {at}", at)
+    for sentence in () if document.sentences is None else document.sentences:
+        for at in sentence:
+            if at > len(text):
+                raise _misfit(document, "sentences", f"one reaches {at}, past its end", len(text))
+            if _is_inside_word(text, at) and (tokens is None or not _is_token_edge(tokens, at)):
+                raise _misfit(document, "sentences", f"one cuts a word at {at}", at)
+
+
+def _first_left_out(text: str, tokens: Sequence[Offsets]) -> int | None:
+    reached = 0
+    for start, end in tokens:
+        if text[reached:start] not in " " and (letter := _LETTER.search(text, reached, start)):
+            return letter.start()
+        reached = end
+    if letter := _LETTER.search(text, reached):
+        return letter.start()
+    # In a script without spaces, a shift may show only in the last mark.
+    is_unbroken = len(tokens) > 1 and all(a[1] == b[0] for a, b in pairwise(tokens))
+    return reached if is_unbroken and text[reached : reached + 1].strip() else None
+
+
+def _is_inside_word(text: str, at: int) -> bool:
+    """Only lower case shows it: a script without case may start a sentence without a space."""
+    return at > 0 and text[at - 1].isalpha() and text[at : at + 1].islower()
+
+
+def _is_token_edge(tokens: Sequence[Offsets], at: int) -> bool:
+    before = bisect_right(tokens, at, key=itemgetter(0))
+    return before > 0 and at in tokens[before - 1]
+
+
+def _misfit(document: Document, key: str, fault: str, at: int) -> InputError:
+    around = document.text[max(0, at - _CONTEXT) : at + _CONTEXT]
+    return InputError(
+        f"{key!r} does not fit the text: {fault}, in {around!r}. If the text was edited, make "
+        f"them again, or leave them out with --retokenize ({key}=None in a Document).",
+        document.place,
+    )

@@ -158,3 +158,42 @@ def test_unix_time_is_read_only_on_request(save, time):
     assert [str(document.date) for document in read(path, date_format="%s")] == ["1994-05-17"]
     with pytest.raises(InputError, match="--date-format"):
         list(read(path))
+
+
+WORDS = [[0, 3], [4, 8], [9, 13], [13, 14]]  # Of "Ana Lima left."
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": "So Ana Lima left.", "tokens": WORDS},
+        {"text": " Ana Lima left.", "tokens": WORDS},
+        {"text": "Ana Lima left. Rui came.", "tokens": WORDS},
+        {"text": "Ana left.", "tokens": WORDS},
+        {"text": "Ana left.", "tokens": []},
+        {"text": "他北京下雨。", "tokens": [[0, 2], [2, 4], [4, 5]]},
+        {"text": "So Ana left. Rui came.", "sentences": [[0, 9], [10, 19]]},
+    ],
+)
+def test_tokens_or_sentences_of_another_text_are_refused(save, record):
+    path = save("a.jsonl", [record, {"text": "b"}])
+    with pytest.raises(InputError, match=r"line 1: .*--retokenize"):
+        list(read(path))
+    assert [document.text for document in read(path, skip_bad=True)] == ["b"]
+    assert [document.tokens for document in read(path, retokenize=True)] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("北京下雨。", "北|京|下|雨|。"),
+        ("We don't.", "We|do|n't|."),
+        ("In New York\u00a0 now", "In|New York|now"),
+        ("Ana, Rui \u200b left!", "Ana|Rui|left"),
+        ("Ana left", "Ana| left"),
+    ],
+)
+def test_tokens_may_cut_words_hold_spaces_and_leave_marks_out(save, text, words):
+    tokens = [(text.index(word), text.index(word) + len(word)) for word in words.split("|")]
+    [document] = read(save("a.jsonl", [{"text": text, "tokens": tokens}]))
+    assert document.tokens == tokens

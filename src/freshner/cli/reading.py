@@ -22,8 +22,9 @@ def _reading(kind: Any, flag: str, metavar: str | None, meaning: str) -> Any:
 _TEXT = str | None
 _READING = {
     "format": _reading(_TEXT, "--from", "FORMAT", "The format, if the file does not show it."),
-    "encoding": _reading(_TEXT, "--encoding", "NAME", "Such as latin-1. By default, UTF-8."),
+    "encoding": _reading(_TEXT, "--encoding", "NAME", "Of every file. By default, UTF-8."),
     "text_field": _reading(_TEXT, "--text-field", "KEY", "The field that holds the text."),
+    "id_field": _reading(_TEXT, "--id-field", "KEY", "The field that holds the id."),
     "date_field": _reading(_TEXT, "--date-field", "KEY", "The field that holds the date."),
     "date_format": _reading(
         _TEXT, "--date-format", "FORMAT", "Such as %d/%m/%Y; %s for Unix time."
@@ -34,7 +35,7 @@ _READING = {
     "until": _reading(_TEXT, "--until", "DATE", "Only documents up to this date."),
     "where": _reading(list[str] | None, "--where", "KEY=VALUE", "Only documents with this value."),
     "retokenize": _reading(bool, "--retokenize", None, "Ignore given tokens and sentences."),
-    "skip_bad": _reading(bool, "--skip-bad", None, "Report each bad record or file, and go on."),
+    "skip_bad": _reading(bool, "--skip-bad", None, "Leave out bad records and files, and go on."),
 }
 _FLAGS = ("retokenize", "skip_bad")
 _SELECTING = ("since", "until", "where")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
-from freshner.document import Document
+from freshner.document import Document, check_fit
 from freshner.errors import InputError
 from freshner.formats.exports import ExportReader
 from freshner.formats.faults import Warnings
@@ -58,6 +58,8 @@ class _Items:
         records = ExportReader(ReadOptions(), "the records", self._warnings, self._records_ahead)
         for number, item in enumerate(self._items(), 1):
             if isinstance(item, Document):
+                if item.place is None:  # One that was read has been checked.
+                    check_fit(item)
                 yield item
             elif isinstance(item, Mapping):
                 if document := records.document(dict(item), f"{self._noun} {number}"):

@@ -13,6 +13,7 @@ class ReadOptions:
     format: str | None = None  # By default, told from the suffix and the first lines.
     encoding: str | None = None  # By default, UTF-8.
     text_field: str | None = None  # By default, `text`.
+    id_field: str | None = None  # By default, `id`.
     date_field: str | None = None  # By default, `date`.
     date_format: str | None = None  # As for `strptime`.
     tag_column: int | str | None = None  # Counted from 1, or a name in the header row.

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from freshner.document import TAGGED_BY, Document, Offsets, Span
+from freshner.document import TAGGED_BY, Document, Offsets, Span, check_fit
 from freshner.errors import InputError
 from freshner.formats import limits
 from freshner.formats.faults import Warnings
@@ -92,7 +92,7 @@ class RecordReader:
         self._date_key = options.date_field or "date"
         self._dates = DateReader(options.date_format, self._dates_ahead)
         self._spans = SpanCleaner(origin, warnings)
-        self._any_dated = False
+        self._any_dated = self._any_identified = False
 
     def document(self, record: object, place: str) -> Document:
         """Takes the record apart: what is left of it becomes the document's `meta`."""
@@ -105,7 +105,7 @@ class RecordReader:
         given = record.pop("date", None) if self._date_key == "date" else self._other_date(record)
         if (date := self._dates.date(given, place)) is not None:
             self._any_dated = True
-        identifier = _identifier(record.pop("id", None), place)
+        identifier = self._take_identifier(record, place)
         spans = None if _NAME_KEYS.isdisjoint(record) else self._take_spans(record, text, place)
         tokens = sentences = ignore = None
         if "tokens" in record or "sentences" in record or "ignore" in record:
@@ -117,7 +117,7 @@ class RecordReader:
         for value in record.values():
             if type(value) in _NESTING and _is_too_deep(value):
                 raise limits.too_deep(place)
-        return Document(
+        document = Document(
             text,
             spans,
             identifier,
@@ -128,9 +128,17 @@ class RecordReader:
             meta=record,
             place=place,
         )
+        if tokens is not None or sentences:
+            check_fit(document)
+        return document
 
     def finish(self) -> None:
         self._spans.finish()
+        if self._options.id_field and not self._any_identified:
+            self._warnings.give(
+                f"no record has an id under {self._options.id_field!r}. Check --id-field.",
+                self._origin,
+            )
         if self._options.date_field and not self._any_dated:
             self._warnings.give(
                 f"no record has a date under {self._date_key!r}. Check --date-field.", self._origin
@@ -155,6 +163,16 @@ class RecordReader:
         if "text" in record:
             record["original_text"] = record.pop("text")
         return text
+
+    def _take_identifier(self, record: dict[str, Any], place: str) -> str | int | None:
+        """A record without the field that the user named keeps its `id`, as freshner's own do."""
+        key = self._options.id_field
+        if not key or (value := field_at(record, key)) is None:
+            return _identifier(record.pop("id", None), "id", place)
+        self._any_identified = True
+        if (displaced := record.pop("id", value)) != value:
+            record["original_id"] = displaced
+        return _identifier(value, key, place)
 
     def _other_date(self, record: dict[str, Any]) -> object:
         if "date" in record:
@@ -265,13 +283,13 @@ def field_at(record: object, key: str) -> object:
     return field_at(record.get(outer), inner) if dot else None
 
 
-def _identifier(value: object, place: str) -> str | int | None:
+def _identifier(value: object, key: str, place: str) -> str | int | None:
     if value is None or isinstance(value, _IDENTIFIERS):
         return value
     if isinstance(value, float) and value.is_integer():  # An integer, in a column with gaps.
         return int(value)
     if isinstance(value, dict | list):
-        raise InputError(f"'id' holds {value!r:.60}. It must be a string or an integer.", place)
+        raise InputError(f"{key!r} holds {value!r:.60}. It must be a string or an integer.", place)
     return str(value)
 
 

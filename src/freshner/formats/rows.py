@@ -86,7 +86,8 @@ def records_under(
 def _keys(place: str, header: Row, options: ReadOptions) -> list[str]:
     """The headings, with those that freshner knows in its own spelling."""
     text, date = options.text_field or "text", options.date_field or "date"
-    known = {_plain(key): key for key in ("id", "spans", marked.HEADING, date, text)}
+    identifier = options.id_field or "id"
+    known = {_plain(key): key for key in ("id", "spans", marked.HEADING, identifier, date, text)}
     width = max(at for at, cell in enumerate(header, 1) if cell.strip())
     keys: dict[str, None] = {}
     for number, cell in enumerate(header[:width], 1):
