@@ -188,3 +188,36 @@ def test_reading_waits_for_no_slow_import():
     )
     slow = {"numpy", "numba", "sklearn", "pandas", "fsspec", "dateutil", "freshner.corpus"}
     assert slow.isdisjoint(loaded.stdout.split())
+
+
+def test_a_named_encoding_does_not_garble_the_utf8_files_of_a_folder(save, tmp_path):
+    save("a.txt", "João ".encode("cp1252"))
+    save("b.txt", "Müller ")
+    save("c.txt", ("É» " + " " * 300_000 + "é").encode("cp1252"))  # It opens like UTF-8.
+    with pytest.raises(InputError, match=r"--encoding cp1252.*every file"):
+        list(read(tmp_path))
+    assert texts(read(tmp_path, encoding="cp1252")).split() == ["João", "Müller", "É»", "é"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "field"),
+    [
+        ("a.jsonl", [{"text": "a", "id": 1, "url": "u1"}], "url"),
+        ("a.jsonl", [{"text": "a", "id": 1, "source": {"url": "u1"}}], "source.url"),
+        ("a.csv", "ID,URL,Text\n1,u1,a\n", "url"),
+    ],
+)
+def test_the_id_comes_from_the_named_field_and_displaces_nothing(save, name, content, field):
+    [document] = read(save(name, content), id_field=field)
+    assert (document.id, int(document.meta["original_id"])) == ("u1", 1)
+
+
+def test_an_id_field_that_no_record_has_is_reported(save, caplog):
+    assert [d.id for d in read(save("a.jsonl", [{"text": "a", "id": 1}]), id_field="ulr")] == [1]
+    assert "no record has an id under 'ulr'" in caplog.text
+
+
+def test_a_tilde_is_the_home_folder_unless_it_begins_a_name(save, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(save("~draft.txt", "a").parent)
+    assert texts(read("~/~draft.txt", "~draft.txt")) == "aa"

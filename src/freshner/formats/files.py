@@ -4,14 +4,13 @@ import codecs
 import io
 import lzma
 import os
-import shutil
 import sys
 import tempfile
 import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, BinaryIO, cast
@@ -19,11 +18,15 @@ from typing import Any, BinaryIO, cast
 from freshner.errors import InputError
 from freshner.formats import limits
 from freshner.formats.faults import HabitError, Warnings
+from freshner.formats.replay import Replay, read_already
 
 AnyPath = str | os.PathLike[str]
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".lzma", ".zip")
 _HEAD_CHARACTERS = 8192  # Hundreds of rows of a column file, and cheap for each of many files.
+_BLOCK_BYTES = 1 << 18
+# As `codecs` names them. They decode nearly any bytes, so UTF-8 would be garbled without an error.
+_ONE_BYTE_ENCODINGS = ("iso8859-", "cp125", "cp437", "cp85", "mac-", "koi8-")
 _SYSTEM_FILES = {"Thumbs.db", "desktop.ini", "__MACOSX"}  # Hidden, though not by a dot.
 # The last is zipfile's, for a password or a method of packing that it lacks.
 UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, RuntimeError)
@@ -51,6 +54,7 @@ class InputFile:
         self.name = path.relative_to(folder).as_posix() if folder else path.name
         self.warnings = Warnings(skip_bad)
         self._has_travelled = False
+        self._is_utf8: bool | None = None
 
     def __str__(self) -> str:
         return str(self.path)
@@ -128,6 +132,9 @@ class InputFile:
     def release(self) -> None:
         """It will not be read for a while."""
 
+    def stream(self) -> None:
+        """It will be read only once more."""
+
     def head(self) -> str:
         """The first lines, to tell the format by. Bad bytes are left for the reader to report."""
         with self.text(errors="replace") as stream:
@@ -160,11 +167,17 @@ class InputFile:
         If bad records are to be skipped, bad bytes become lone surrogates, which mark the record.
         """
         encoding = codecs.lookup(self.encoding or declared_encoding or "utf-8").name
+        if self.encoding and encoding.startswith(_ONE_BYTE_ENCODINGS) and self._is_evidently_utf8():
+            encoding = "utf-8"
         codec = "utf-8-sig" if encoding == "utf-8" else encoding
         if self.warnings.skip_bad and errors == "strict":
             errors = "surrogateescape"
         try:
-            with self.binary() as raw, io.TextIOWrapper(raw, codec, errors, newline="") as stream:
+            with (
+                self._reporting(),
+                self._forwards() as raw,
+                io.TextIOWrapper(raw, codec, errors, newline="") as stream,
+            ):
                 yield stream
         except UnicodeError:
             raise bad_bytes(encoding, self._place_of_bad_bytes(codec)) from None
@@ -191,10 +204,30 @@ class InputFile:
         # The first reading cannot tell, since it decodes a block of many lines at a time.
         decode = codecs.getincrementaldecoder(codec)().decode
         number = 1
-        with self.binary() as raw, suppress(UnicodeError):
+        with self._reporting(), self._forwards() as raw, suppress(UnicodeError):
             while line := raw.readline(_HEAD_CHARACTERS):
                 number += decode(line).count("\n")
         return self.place(number)
+
+    def _is_evidently_utf8(self) -> bool:
+        """Whether it has characters beyond ASCII, and all are UTF-8, which is hardly ever chance.
+
+        One encoding is named for all of a command's files, and would garble such a one.
+        """
+        if self._is_utf8 is None:
+            decode, self._is_utf8 = codecs.getincrementaldecoder("utf-8")().decode, False
+            with suppress(InputError), self.binary() as raw:  # Reading it will say why.
+                try:
+                    while block := raw.read(_BLOCK_BYTES):
+                        self._is_utf8 |= not decode(block).isascii()
+                    decode(b"", True)
+                except UnicodeError:
+                    self._is_utf8 = False
+        return self._is_utf8
+
+    def _forwards(self) -> AbstractContextManager[BinaryIO]:
+        """The bytes, for a reader that does not seek."""
+        return self._bytes()
 
     def _bytes(self) -> AbstractContextManager[BinaryIO]:
         suffix = self.path.suffix.lower()
@@ -228,27 +261,77 @@ class InputFile:
 
 
 class Pipe(InputFile):
-    """Gives its bytes only once, so they are kept in a temporary file."""
+    """Gives its bytes only once. They are kept in a private temporary file, unless it streams."""
 
     is_shared = False
     size = 0
+    _streams = False
+    _replay: Replay | None = None
+    _copy: Path | None = None
+    _lines_read = 0
 
     def stamp(self) -> None:
         return None
 
+    def stream(self) -> None:
+        if self._replay and not self._replay.is_whole:
+            raise read_already(str(self))
+        self._streams = self.warnings.is_endless = self._copy is None
+
+    def is_feed(self) -> bool:
+        """Whether it streams, and has not ended soon. It waits to find that out."""
+        if not self._streams:
+            return False
+        with self._reporting():
+            replay = self._replayed()
+            return replay.has_paused() or not replay.is_whole
+
+    def head(self) -> str:
+        """Of JSON Lines, or from a writer that takes its time, only the first line of words."""
+        head = ""
+        with self.text(errors="replace") as stream:
+            while line := stream.readline(_HEAD_CHARACTERS - len(head)):
+                head += line
+                if any(map(str.isalnum, line)):
+                    break
+        is_record = head.lstrip().startswith("{") and head.rstrip().endswith("}")
+        if is_record or (self._replay and self._replay.has_paused()):
+            return head
+        return super().head()
+
+    def lines(self, declared_encoding: str | None = None) -> Iterator[tuple[int, str]]:
+        for numbered in super().lines(declared_encoding):
+            self._lines_read = numbered[0]
+            yield numbered
+
+    def _place_of_bad_bytes(self, codec: str) -> str:
+        if self._replay and self._replay.is_past_opening:
+            return f"{self}, soon after line {self._lines_read}"
+        return super()._place_of_bad_bytes(codec)
+
+    def _is_evidently_utf8(self) -> bool:
+        return False  # Only its end could tell.
+
+    def _forwards(self) -> AbstractContextManager[BinaryIO]:
+        return self._replayed().reader() if self._streams else self._bytes()
+
+    def _replayed(self) -> Replay:
+        self._replay = self._replay or Replay(self._blocks(), str(self))
+        return self._replay
+
     def _bytes(self) -> AbstractContextManager[BinaryIO]:
+        if self._copy is None:
+            descriptor, name = tempfile.mkstemp(prefix="freshner-")
+            weakref.finalize(self, Path(name).unlink, missing_ok=True)
+            with os.fdopen(descriptor, "wb") as copy:
+                copy.writelines(self._blocks())
+            self._copy, self._streams = Path(name), False
         return self._copy.open("rb")
 
-    def _inlet(self) -> AbstractContextManager[BinaryIO]:
-        return super()._bytes()
-
-    @cached_property
-    def _copy(self) -> Path:
-        descriptor, name = tempfile.mkstemp(prefix="freshner-")
-        weakref.finalize(self, Path(name).unlink, missing_ok=True)
-        with os.fdopen(descriptor, "wb") as copy, self._inlet() as inlet:
-            shutil.copyfileobj(inlet, copy)
-        return Path(name)
+    def _blocks(self) -> Iterator[bytes]:
+        """Each as soon as it comes."""
+        with super()._bytes() as inlet:
+            yield from iter(partial(cast(io.BufferedIOBase, inlet).read1, _BLOCK_BYTES), b"")
 
 
 class StandardInput(Pipe):
@@ -261,16 +344,21 @@ class StandardInput(Pipe):
     def status(self) -> os.stat_result:
         return os.fstat(sys.stdin.fileno())
 
-    def _inlet(self) -> AbstractContextManager[BinaryIO]:
-        if sys.stdin.isatty():  # A buffer would swallow the first Ctrl-D, and wait for another.
-            return open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)
-        return nullcontext(sys.stdin.buffer)
+    def _blocks(self) -> Iterator[bytes]:
+        stdin = sys.stdin  # Held, or replacing it would close it under a thread that reads.
+        buffer = cast(io.BufferedIOBase, stdin.buffer)
+        # The first read empties the buffer. The rest go round it, since Python aborts at exit if
+        # a thread is waiting inside it.
+        if first := buffer.read1(_BLOCK_BYTES):
+            yield first
+            yield from iter(partial(getattr(buffer, "raw", buffer).read, _BLOCK_BYTES), b"")
 
 
 def bad_bytes(encoding: str | None, place: str | None) -> InputError:
     return InputError(
         f"this is not {encoding or 'utf-8'} text. Name the file's encoding, as in "
-        "--encoding cp1252 or --encoding latin-1.",
+        "--encoding cp1252 or --encoding latin-1. That applies to every file of the command, "
+        "except those whose bytes show that they are UTF-8.",
         place,
     )
 

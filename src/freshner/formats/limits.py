@@ -7,6 +7,7 @@ RECORD_LINES = 2_000_000  # Of a CSV row or an XML document, where each line is 
 DOCUMENT_TOKENS = 3_000_000  # In a column file, where each token costs some 200 bytes.
 DEPTH = 100  # Of JSON and XML. The deepest export, Label Studio's, has 7 levels.
 LOADED_BYTES = 500_000_000  # Of a workbook or a DocBin, unpacked. Their libraries do not stream.
+PIPE_OPENING_BYTES = 16_000_000  # Held in memory, for readers that look ahead in a pipe.
 SHEET_CELLS = 20_000_000  # Empty ones too, since a sheet is loaded as a full rectangle.
 
 

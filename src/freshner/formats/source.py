@@ -13,7 +13,7 @@ from freshner.errors import InputError
 from freshner.formats import brat, table
 from freshner.formats.faults import can_be_skipped
 from freshner.formats.files import AnyPath, InputFile, bad_bytes, is_hidden
-from freshner.formats.locations import files_at
+from freshner.formats.locations import expanded, files_at
 from freshner.formats.options import ReadOptions
 from freshner.formats.records import json_line, record_of
 from freshner.formats.selection import Selection, selectable
@@ -59,6 +59,11 @@ class Source:
         """Whether `skip_bad` has left anything out so far."""
         return any(file.warnings.has_skipped for file in self._files)
 
+    def stream(self) -> None:
+        """It will be read only once more, so its pipes need not be kept."""
+        for file in self._files:
+            file.stream()
+
     def shards(self) -> list["Source"]:
         """A source for each file, or for each run of small files. Any may turn out to be empty."""
         return [_Part(files, self) for files in in_shards(self._files, lambda file: file.size)]
@@ -71,14 +76,14 @@ class Source:
     def includes(self, path: AnyPath) -> bool:
         """Whether `path` is one of the input files, under whatever name."""
         try:
-            status = Path(path).stat()
+            status = (path := Path(expanded(path))).stat()
         except OSError:
             return False
-        return Path(path).is_file() and (status.st_dev, status.st_ino) in self._identities
+        return path.is_file() and (status.st_dev, status.st_ino) in self._identities
 
     def would_read(self, path: AnyPath) -> bool:
         """Whether a file at `path` would be found in one of the folders that were given."""
-        target, given = Path(path).resolve(), {file.folder for file in self._files}
+        target, given = Path(expanded(path)).resolve(), {file.folder for file in self._files}
         folders = (folder.resolve() for folder in given if folder)
         return any(
             not any(map(is_hidden, target.relative_to(folder).parts))
@@ -179,7 +184,7 @@ def read(path: AnyPath, /, *more: AnyPath, **options: Any) -> Source:
 
     The options are the commands' reading options, with `format` for `--from`. A missing path is
     refused at once, but nothing is read until the result is iterated, which it can be any number
-    of times.
+    of times. Only a long pipe is used up by a function that reads it once, such as `tag`.
     """
     chosen = ReadOptions.of(options)
     return Source(files_in((path, *more), chosen.encoding, chosen.skip_bad), chosen)

@@ -1,5 +1,6 @@
 """Plain text. A file is a document, and a date in its name is its date."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +13,8 @@ from freshner.formats import limits
 from freshner.formats.files import InputFile, Pipe
 from freshner.formats.options import ReadOptions
 from freshner.formats.spelled_dates import DateReader
+
+logger = logging.getLogger(__name__)
 
 SUFFIXES = (".txt", ".text", ".md", "")
 
@@ -27,6 +30,10 @@ _FIGURES = re.compile(r"\d+(?:[-_.]\d+)*", re.ASCII)
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
+    if not options.format and isinstance(file, Pipe) and file.is_feed():
+        logger.info("%s goes on, so each line is a document. --from text makes it all one.", file)
+        yield from read_lines(file, options)
+        return
     with file.text() as stream:
         text = stream.read(limits.RECORD_CHARACTERS + 1)
     if len(text) > limits.RECORD_CHARACTERS:
@@ -36,6 +43,14 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     else:
         date = _date_in_name(file, options.date_format)
         yield Document(text, id=file.name, date=date, place=str(file))
+
+
+def read_lines(file: InputFile, options: ReadOptions) -> Iterator[Document]:
+    """A document for each line that is not blank."""
+    date = None if isinstance(file, Pipe) else _date_in_name(file, options.date_format)
+    for number, line in file.lines():
+        if not line.isspace():
+            yield Document(line.rstrip("\r\n"), date=date, place=file.place(number))
 
 
 def _date_in_name(file: InputFile, date_format: str | None) -> Date | None:
