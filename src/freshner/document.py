@@ -20,6 +20,7 @@ SCORE_DIGITS = 4  # To which a tagger rounds the score of a span.
 TAGGED_BY = "tagged_by"  # A key of `meta`. It names the tagger that made the spans, if one did.
 
 _LETTER = re.compile(r"[^\W_]")  # Or a digit.
+_VISIBLE = re.compile(r"\S")
 _CONTEXT = 20  # Characters that a message shows on each side of a fault.
 
 
@@ -99,12 +100,8 @@ def check_fit(document: Document) -> None:
     words, and then letters fall between or after them.
     """
     text, tokens = document.text, document.tokens
-    if tokens is not None and len(tokens) and isinstance(tokens[0], str):
-        raise InputError(
-            "`tokens` must be offset pairs such as [(0, 3), (4, 8)], not words.", document.place
-        )
-    if tokens is not None and (at := _first_left_out(text, tokens)) is not None:
-        raise _misfit(document, "tokens", f"none holds {text[at]!r} at {at}", at)
+    if tokens is not None:
+        _check_tokens(document, tokens)
     for sentence in () if document.sentences is None else document.sentences:
         for at in sentence:
             if at > len(text):
@@ -113,17 +110,26 @@ def check_fit(document: Document) -> None:
                 raise _misfit(document, "sentences", f"one cuts a word at {at}", at)
 
 
-def _first_left_out(text: str, tokens: Sequence[Offsets]) -> int | None:
-    reached = 0
+def _check_tokens(document: Document, tokens: Sequence[Offsets]) -> None:
+    if len(tokens) and isinstance(tokens[0], str):
+        raise InputError(
+            "`tokens` must be offset pairs such as [(0, 3), (4, 8)], not words.", document.place
+        )
+    text, reached, length = document.text, 0, len(document.text)
     for start, end in tokens:
-        if text[reached:start] not in " " and (letter := _LETTER.search(text, reached, start)):
-            return letter.start()
+        if not reached <= start < end <= length:
+            fault = f"the token {start}..{end} is empty, out of order or outside the text"
+            raise _misfit(document, "tokens", fault, min(reached, length))
+        if text[reached:start] not in " " and _LETTER.search(text, reached, start):
+            break
         reached = end
-    if letter := _LETTER.search(text, reached):
-        return letter.start()
+    left_out = _LETTER.search(text, reached)
     # In a script without spaces, a shift may show only in the last mark.
-    is_unbroken = len(tokens) > 1 and all(a[1] == b[0] for a, b in pairwise(tokens))
-    return reached if is_unbroken and text[reached : reached + 1].strip() else None
+    if not left_out and len(tokens) > 1 and all(a[1] == b[0] for a, b in pairwise(tokens)):
+        left_out = _VISIBLE.match(text, reached)
+    if left_out:
+        at = left_out.start()
+        raise _misfit(document, "tokens", f"none holds {text[at]!r} at {at}", at)
 
 
 def _is_inside_word(text: str, at: int) -> bool:

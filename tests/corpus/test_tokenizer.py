@@ -71,7 +71,7 @@ def test_given_tokens_and_sentences_are_used_as_they_are(cut):
 
 @pytest.mark.parametrize("tokens", [[(1, 1)], [(0, 4)], [(-1, 1)], [(0, 2), (1, 3)]])
 def test_impossible_tokens_are_refused(tokens):
-    with pytest.raises(InputError, match=r"line 2: the token .* Mend `tokens`"):
+    with pytest.raises(InputError, match=r"line 2: .* the token .* --retokenize"):
         Tokenizer()([Document("fine"), Document("abc", tokens=tokens, place="line 2")])
 
 
@@ -108,3 +108,12 @@ def test_a_fingerprint_does_not_depend_on_tokens_or_punctuation():
     documents = [Document(text) for text in ("A well-known town.", "A well known town", "A town.")]
     hyphened, spaced, other = Tokenizer()(documents).fingerprints()
     assert hyphened == spaced != other
+
+
+@pytest.mark.parametrize(
+    "given", [{"tokens": [(0, 3), (4, 8), (9, 13)]}, {"sentences": [(0, 4), (5, 13)]}]
+)
+def test_tokens_and_sentences_of_a_text_before_it_was_edited_are_refused(given):
+    edited = Document("So Ana Lima left", place="line 2", **given)
+    with pytest.raises(InputError, match=r"line 2: .* does not fit the text"):
+        Tokenizer()([Document("fine"), edited, Document("a, b", tokens=[(0, 1), (3, 4)])])

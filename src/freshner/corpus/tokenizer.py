@@ -13,8 +13,7 @@ from freshner.corpus import characters, scanner
 from freshner.corpus.corpus import Corpus, bounds_of, owners
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.vocabulary import Vocabulary
-from freshner.document import Document, Offsets
-from freshner.errors import InputError
+from freshner.document import Document, Offsets, check_fit
 
 ORDINAL = "0"  # Among the abbreviations, it stands for every short number: "3. Mai".
 
@@ -61,7 +60,7 @@ class Tokenizer:
         raw = np.array([document.tokens is None for document in documents], bool)
         starts, ends, abbreviated = self._scan(codes, kinds, origins, raw)
         if not raw.all():
-            given = _given_tokens(documents, origins)
+            given = _given_tokens(documents, codes, origins)
             at = np.searchsorted(starts, given[:, 0])
             starts, ends = np.insert(starts, at, given[:, 0]), np.insert(ends, at, given[:, 1])
             abbreviated = np.insert(abbreviated, at, False)
@@ -137,32 +136,32 @@ def laid_out(offsets: Sequence[Sequence[Offsets]], origins: Ints) -> Ints:
     return pairs + np.repeat(origins[:-1], [len(own) for own in offsets])[:, None]
 
 
-def _given_tokens(documents: Sequence[Document], origins: Ints) -> Ints:
+def _given_tokens(documents: Sequence[Document], codes: Codes, origins: Ints) -> Ints:
+    """Checked. Most hold all that is visible of their text, and need no closer look."""
     offsets = [document.tokens or () for document in documents]
     for own, document in zip(offsets, documents, strict=True):
         if own and isinstance(own[0], str):
-            raise InputError(
-                "`tokens` must be offset pairs such as [(0, 3), (4, 8)], not words.", document.place
-            )
+            check_fit(document)
     tokens = laid_out(offsets, origins)
     owner = np.repeat(np.arange(len(documents)), [len(own) for own in offsets])
     starts, ends = tokens.T
     wrong = (starts >= ends) | (starts < origins[owner]) | (ends >= origins[owner + 1])
     wrong[1:] |= starts[1:] < ends[:-1]
     if wrong.any():
-        document = owner[wrong.argmax()]
-        start, end = tokens[wrong.argmax()] - origins[document]
-        raise InputError(
-            f"the token {start}..{end} is empty, out of order or outside the text. "
-            "Mend `tokens`, or leave it out.",
-            documents[document].place,
-        )
+        check_fit(documents[owner[wrong.argmax()]])
+    visible = np.append(0, np.cumsum(codes > ord(" ")))
+    held = np.bincount(owner, visible[ends] - visible[starts], len(documents))
+    for number in np.flatnonzero(held < np.diff(visible[origins])):
+        check_fit(documents[number])
     return tokens
 
 
 def _impose_sentences(
     documents: Sequence[Document], origins: Ints, bounds: Ints, starts: Ints, opens: Mask
 ) -> None:
+    for document in documents:
+        if document.tokens is None:  # Else they have shown that the text is the one they were for.
+            check_fit(document)
     given = [document.sentences or () for document in documents]
     owner = owners(origins, starts)
     opens[np.array([bool(own) for own in given])[owner]] = False
