@@ -67,7 +67,7 @@ def test_a_bad_record_is_placed_and_the_old_output_stays(run, here):
     with (here / "gold.jsonl").open("a") as file:
         file.write('{"text": "cut of')
     (here / "out.jsonl").write_text("old")
-    outcome = run("tag model gold.jsonl -o out.jsonl")
+    outcome = run("tag model gold.jsonl -o out.jsonl --force")
     assert outcome.status == 2
     assert "gold.jsonl, line 21" in outcome.err
     assert (here / "out.jsonl").read_text() == "old"

@@ -68,7 +68,7 @@ def test_quiet_keeps_warnings_and_errors(run):
         ("tag model gold.jsonl --since 2050 -o out/", "selects no document"),
         ("tag model note.txt -o note.txt/", "note.txt: is a file"),
         ("tag model note.txt -o ''", "empty string"),
-        ("convert note.txt -o ''", "is a folder"),
+        ("convert note.txt -o ''", "empty string"),
         ("train gold.jsonl -o ''", "current folder"),
         ("tag model note.txt --fixes absent.csv", "absent.csv"),
         ("tag hf: note.txt", "hf:NAME"),

@@ -55,12 +55,12 @@ def test_a_run_under_nohup_outlives_its_terminal(waiting, here):
     assert [len(document.text) for document in freshner.read("out.jsonl")] == [500_000]
 
 
-def test_a_hard_kill_leaves_the_old_output_and_only_a_hidden_draft(waiting, here, contents):
+def test_a_hard_kill_leaves_the_old_output_and_only_a_temporary_file(waiting, here, contents):
     before = contents(here)
     process, _ = waiting("convert - -o gold.jsonl")
     process.kill()
     process.wait()
-    assert {k: v for k, v in contents(here).items() if not k.startswith(".")} == before
+    assert {k: v for k, v in contents(here).items() if not k.endswith(".part")} == before
 
 
 def test_a_signal_that_lands_in_a_destructor_still_stops_the_run():
@@ -84,7 +84,7 @@ with stopping_cleanly():
 @pytest.mark.parametrize(
     "line",
     [
-        "convert gold.jsonl -o note.txt --to jsonl",
+        "convert gold.jsonl -o note.txt --to jsonl --force",
         "tag model gold.jsonl -o out/",
         "train gold.jsonl -o model --force --method lookup",
     ],

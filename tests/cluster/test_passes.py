@@ -7,11 +7,12 @@ import pytest
 import freshner
 from freshner.cli import app
 from freshner.formats import Source
+from freshner.formats.guard import RECORD
 from freshner.workflows.tagged_folder import LEDGER
 
 
 def outputs(contents, folder):
-    return {name: own for name, own in contents(folder).items() if name != LEDGER}
+    return {name: own for name, own in contents(folder).items() if name not in (LEDGER, RECORD)}
 
 
 @pytest.fixture

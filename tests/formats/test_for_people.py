@@ -80,6 +80,6 @@ def test_counts_have_a_row_for_each_year_name_and_label(tmp_path, marked):
 def test_a_table_too_long_to_open_gets_a_warning(
     tmp_path, marked, monkeypatch, caplog, names, warned
 ):
-    monkeypatch.setattr(sheet, "_SHEET_ROWS", 3)
+    monkeypatch.setattr(sheet, "ROWS", 3)
     assert len(spreadsheet([marked("[Ana PER] " * names)], tmp_path)) == names
     assert ("opens only the first 3" in caplog.text) == warned

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -122,11 +123,11 @@ def test_the_table_has_the_cells_of_the_json_and_no_formula(folder):
     assert [row["test"] for row in rows[:2]] == ["'=1+1", ODD[1]]
 
 
-def test_a_new_report_removes_only_what_an_earlier_one_left(study, tmp_path):
-    (tmp_path / "figures").mkdir()
+def test_a_new_report_removes_only_what_an_earlier_one_left(study, folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
     files = [tmp_path / name for name in ("mixed_cells.csv", "figures/freshness.pdf", "notes.txt")]
-    for file in files:
-        file.write_text("old")
+    files[-1].write_text("mine")
+    assert all(file.exists() for file in files)
     write_study(replace(study, mixed_cells=(), freshness=None), tmp_path)
     assert [file.exists() for file in files] == [False, False, True]
 

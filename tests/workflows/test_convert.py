@@ -48,12 +48,11 @@ def test_no_file_of_a_model_can_be_the_output(news, own_model):
 def test_another_programs_manifest_does_not_make_a_model(news, tmp_path):
     for name in ("manifest.json", "out.jsonl"):
         (tmp_path / name).write_text('{"name": "my web app"}')
-    assert freshner.convert(news(1), tmp_path / "out.jsonl") == 1
+    assert freshner.convert(news(1), tmp_path / "out.jsonl", force=True) == 1
 
 
 @pytest.mark.parametrize("to", ["csv", "counts"])
-def test_a_table_of_names_from_unlabeled_text_gets_a_warning(tmp_path, caplog, to):
+def test_a_table_of_names_from_unlabeled_text_is_refused(tmp_path, to):
     freshner.convert(freshner.Document("No names.", []), tmp_path / "names.csv", to=to)
-    assert not caplog.text
-    freshner.convert(freshner.Document("Ana left."), tmp_path / "names.csv", to=to)
-    assert "has no rows" in caplog.text
+    with pytest.raises(InputError, match="would have no rows"):
+        freshner.convert(freshner.Document("Ana left."), tmp_path / "names.csv", to=to)

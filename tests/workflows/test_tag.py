@@ -122,7 +122,7 @@ def test_a_file_in_a_folder_of_outputs_appears_whole_or_not_at_all(
     inputs = folder_of(files)
     before = contents(tmp_path)
     with pytest.raises(InputError, match=cause):
-        freshner.tag(model, inputs, jobs=1).write(f"{tmp_path}/{output}")
+        freshner.tag(model, inputs, jobs=1).write(f"{tmp_path}/{output}", force=True)
     assert contents(tmp_path) == before
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 import freshner
-from freshner import InputError
+from freshner import InputError, Model
+from freshner.formats.guard import RECORD
 from freshner.workflows.tagged_folder import LEDGER
 
 ALL = ["a", "b", "c"]
@@ -66,10 +67,55 @@ def test_only_an_input_that_changed_is_tagged_again(written):
     assert "Bodiga" in Path("out/b.jsonl").read_text()
 
 
-def test_an_output_that_is_gone_or_cut_is_written_again(written):
+def test_an_output_that_is_gone_or_empty_is_written_again(written):
     Path("out/a.jsonl").unlink()
-    os.truncate("out/c.jsonl", 9)
+    os.truncate("out/c.jsonl", 0)
     assert written() == ["a", "c"]
+
+
+def test_corrections_stop_the_run_before_any_file_is_written(written, contents):
+    for name in "bc":
+        Path(f"out/{name}.jsonl").write_text("corrected")
+    before = contents(Path("out"))
+    with pytest.raises(InputError, match=r"b.jsonl: has changed.* 1 more"):
+        written(retokenize=True)
+    assert contents(Path("out")) == before
+
+
+def test_a_correction_that_keeps_the_size_and_the_time_is_seen(written):
+    file = Path("out/b.jsonl")
+    time = file.stat().st_mtime_ns
+    file.write_text(file.read_text().replace("LOC", "ORG"))
+    os.utime(file, ns=(time, time))
+    with pytest.raises(InputError, match="has changed"):
+        written(retokenize=True)
+
+
+def test_a_file_corrected_during_the_run_is_kept(written, monkeypatch):
+    pipe = Model.pipe
+
+    def correcting(*arguments, **keywords):
+        Path("out/c.jsonl").write_text("corrected")
+        return pipe(*arguments, **keywords)
+
+    monkeypatch.setattr(Model, "pipe", correcting)
+    with pytest.raises(InputError, match="has changed"):
+        written(retokenize=True)
+    assert Path("out/c.jsonl").read_text() == "corrected"
+
+
+def test_an_output_that_was_only_touched_needs_no_force(written):
+    os.utime("out/b.jsonl", (0, 0))
+    assert written() == ["b"]
+
+
+def test_a_folder_with_only_the_ledger_goes_on_and_keeps_its_corrections(written):
+    Path("out", RECORD).unlink()
+    assert [written(), written(retokenize=True)] == [[], ALL]
+    Path("out", RECORD).unlink()
+    Path("out/a.jsonl").write_text("corrected")
+    with pytest.raises(InputError, match="--force"):
+        written()
 
 
 def test_a_ledger_cut_by_a_kill_costs_one_file(written):

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from freshner.cli.options import Inputs, To
+from freshner.cli.options import Inputs, Overwrite, To
 from freshner.cli.reading import Reading, reads
 from freshner.cli.terminal import say
 
@@ -15,10 +15,11 @@ def command(
         str, typer.Option("--output", "-o", metavar="FILE", help="Or - for standard output.")
     ],
     to: To = None,
+    force: Overwrite = False,
 ) -> None:
     """Copy documents from one format to another."""
     from freshner import convert
 
-    count = convert(reading.main(inputs), output, to=to)
+    count = convert(reading.main(inputs), output, to=to, force=force)
     if output != "-":
         say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")

@@ -29,31 +29,46 @@ _YOUR_OWN = """\
 
 def command(
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            callback=options.expanded,
+            help="The folder for the results.",
+        ),
     ] = Path("freshner-demo"),
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
     """Train a tagger on real text, see it age, check it and refresh it."""
     from freshner import convert, demo
+    from freshner.formats.guard import Guard, digest_of, note
     from freshner.model.folder import require_vacant
     from freshner.reports.check import write_check
-    from freshner.reports.study import write_study
+    from freshner.reports.study import STUDY_FILES, write_study
 
     model, data = output / "demo-model", output / "addresses.jsonl"
     fresher = output / "refreshed-model"
-    require_folder(output / "check")
+    folders = [path for each in (model, fresher) for path in (each, Path(f"{each}.training"))]
+    require_folder(output, files=[*STUDY_FILES, data.name], force=force)
+    require_folder(output / "check", force=force)
+    Guard(force).require(folders)
     require_vacant(model, force=True)
     require_vacant(fresher, force=True)
     say(_ABOUT)
     result = demo(seed=seed, jobs=jobs)
+    Guard(force).require(folders)  # A model may have been saved there meanwhile.
     result.model.save(model, force=True)
     result.fresher.save(fresher, force=True)
-    convert(result.documents, data)
+    for folder in filter(Path.exists, folders):
+        note(folder, digest_of(folder))
+    convert(result.documents, data, force=force)
     typed = {"model": _quoted(model), "text": f"{_quoted(data)} --since 2005"}
     checked = write_check(result.check, output / "check", _ABOUT, **typed)
-    page = write_study(result.study, output, _ABOUT)
+    page = write_study(result.study, output, _ABOUT, force=force)
     if json:
         print_json(result.study)
     else:

@@ -9,6 +9,13 @@ import typer
 from freshner.arguments import LARGEST_SEED
 from freshner.errors import InputError
 
+
+def expanded(output: Path) -> Path:
+    from freshner.formats.atomic import output_path
+
+    return output_path(output)
+
+
 ModelPath = Annotated[
     str, typer.Argument(metavar="MODEL", help="A folder that `train` wrote, spacy:NAME or hf:NAME.")
 ]
@@ -28,7 +35,10 @@ Gold = Annotated[
     typer.Option(metavar="FILE", help="A fair, labelled sample of the text, to measure on."),
 ]
 Report = Annotated[
-    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the report.")
+    Path,
+    typer.Option(
+        "--output", "-o", metavar="DIR", callback=expanded, help="The folder for the report."
+    ),
 ]
 PERIODS = "day, week, month, quarter, semester, year, decade, a count such as 5y, or field:NAME."
 Method = Annotated[str, typer.Option(metavar="M", help="crf, svm, cotrain or lookup.")]
@@ -45,8 +55,8 @@ To = Annotated[
     typer.Option(
         metavar="FORMAT",
         help="jsonl, conll, html, hf, spacy, doccano, label-studio, or for a spreadsheet: csv (a "
-        "row per mention), counts (per year and name) or marked (text to correct). "
-        "By default, from the suffix.",
+        "row per mention), counts (per year and name) or marked (text to correct), which a name "
+        "in .xlsx makes a workbook. By default, from the suffix.",
     ),
 ]
 Fixes = Annotated[
@@ -65,6 +75,12 @@ Cluster = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing model.")]
+Overwrite = Annotated[
+    bool,
+    typer.Option(
+        "--force", help="Replace a file that freshner did not write, or that has changed."
+    ),
+]
 
 
 def assignments(flag: str, pairs: Sequence[str] | None) -> dict[str, str]:

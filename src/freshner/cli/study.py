@@ -22,6 +22,7 @@ def command(
         str | None, typer.Option(metavar="PER,LOC", help="Learn and score only these labels.")
     ] = None,
     metric: options.Metric = "exact",
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: options.Json = False,
@@ -29,9 +30,9 @@ def command(
     """Train on each period, test on each period, and measure the decay."""
     from freshner import study
     from freshner.cli.views.study import show_study
-    from freshner.reports.study import write_study
+    from freshner.reports.study import STUDY_FILES, write_study
 
-    require_folder(output, labelled, text)
+    require_folder(output, labelled, text, files=STUDY_FILES, force=force)
     result = study(
         reading.main(labelled),
         by=by,
@@ -43,6 +44,6 @@ def command(
         seed=seed,
         jobs=jobs,
     )
-    page = write_study(result, output)
+    page = write_study(result, output, force=force)
     (print_json if json else show_study)(result)
     say(f"The report is {page}")

@@ -33,28 +33,31 @@ def command(
     random: Annotated[
         bool, typer.Option("--random", help="A fair sample, which can also measure F1.")
     ] = False,
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
 ) -> None:
     """Pick the sentences most worth labelling, and tag them for a person to correct."""
     from freshner import load, suggest
     from freshner.formats import write
+    from freshner.formats.atomic import require_replaceable
+    from freshner.formats.guard import Guard
     from freshner.formats.table import FORMATS, format_for
-    from freshner.workflows.outputs import is_folder, keep_a_copy, protect, warn_if_inside
+    from freshner.workflows.outputs import protect, require_outside
 
+    # Refuse now what would fail after the work.
     source = reading.main(text)
-    if output is not None and is_folder(output):
-        raise InputError("is a folder. Give the output a file's name.", output)
     protect(source, [output])
-    warn_if_inside(source, output)
-    chosen = format_for(Path(output or "-"), to)  # Refuses now what would fail after the work.
-    if chosen is FORMATS["csv"]:  # A row for each name could not be corrected and read back.
+    require_outside(source, output)
+    chosen = format_for(Path(output or "-"), to)
+    require_replaceable([output or "-"], Guard(force))
+    if chosen in (FORMATS["csv"], FORMATS["xlsx"]):  # A row for each name would not read back.
+        if to == "xlsx" and Path(output or "-").suffix.lower() != ".xlsx":
+            raise InputError("--to xlsx needs an output whose name ends in .xlsx.")
         to = "marked"
     tagger = load(model)
     sentences = suggest(tagger, source, n, random=random, seed=seed, jobs=jobs)
-    if output not in (None, "-") and (copy := keep_a_copy(Path(output))):
-        say(f"{output} may hold corrections, so it is kept as {copy}.")
-    count = write(sentences, output, to, tokenize=tagger.tokenized)
+    count = write(sentences, output, to, tokenize=tagger.tokenized, force=force)
     if output not in (None, "-"):
         use = "`eval`, `check --gold` or " * random + "`refresh --labelled`"
         how = ", which are marked as in [Ana Lima](PER)" * (to == "marked")

@@ -23,6 +23,7 @@ def command(
     ] = None,
     to: options.To = None,
     fixes: options.Fixes = None,
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -42,6 +43,6 @@ def command(
             for document in tagged:
                 show_names(document, tagged.labels)
             return
-        count = tagged.write(output, to=to)
+        count = tagged.write(output, to=to, force=force)
     if output not in (None, "-"):
         say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")

@@ -1,7 +1,6 @@
 """Files to documents and back. A format is one module here, and one line in `table.py`."""
 
 from freshner.formats.documents import Documents, documents_of, rereadable
-from freshner.formats.drafts import replacing
 from freshner.formats.output import write
 from freshner.formats.source import Source, read
 
@@ -10,7 +9,6 @@ __all__ = [
     "Source",
     "documents_of",
     "read",
-    "replacing",
     "rereadable",
     "write",
 ]

@@ -4,12 +4,13 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from urllib.parse import quote, unquote
 
 import msgspec
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.formats import limits
+from freshner.formats import limits, marks
 from freshner.formats.columns import (
     DOCUMENT_MARKER,
     SAMPLE_LINES,
@@ -31,6 +32,7 @@ SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou", ".ts
 
 _FIELD = re.compile(r"# ?([^\W\d][\w:. -]{0,80}?) {1,80}= *+(.*\S|)\s*+")
 _MARKER = re.compile(rf'[\s"\ufeff]*{DOCUMENT_MARKER}|"?# ?newdoc\b(?!"?\t\S)')
+_MARK = re.compile(rf" ({'|'.join(marks.KEYS)})=([\w%.~:/-]*)")
 _ID_KEYS = ("id", "newdoc id")
 _QUOTED_OR_INTEGER = re.compile(r'".*"|0|-?[1-9][0-9]{0,17}')
 
@@ -69,6 +71,7 @@ class _Reader:
                 yield from self._end_document()
                 self._marked = True
                 self._note(line)
+                self._comments |= {key: unquote(value) for key, value in _MARK.findall(line)}
             elif line.startswith(("#", '"#')) and self._is_comment(line):
                 self._note(line)
             elif not (row := layout.split(line)):
@@ -169,7 +172,8 @@ class _Reader:
         except InputError as error:
             self._file.warnings.skip(error, "a document")
             return
-        document = text.document(identifier, date, {}, place)
+        meta = {key: _identifier(fields[key]) for key in marks.KEYS if key in fields}
+        document = text.document(identifier, date, meta, place)
         if document.ignore:
             self._file.warn("tokens tagged _ are neither scored nor learned from. O means no name.")
         yield document
@@ -180,21 +184,24 @@ class _Reader:
 
 
 def write(documents: Iterable[Document]) -> Iterator[bytes]:
-    """Two columns, in IOB2. Documents are marked only if some have more than one sentence."""
+    """Two columns, in IOB2. Documents get a marker only if some need one."""
     blocks = _blocks(documents)
     # A reader takes all that precedes an early marker for one document, so look as far ahead.
     ahead, marked = [], False
-    for block, needs_marker in islice(blocks, SAMPLE_LINES):
-        ahead.append((block, needs_marker))
+    for marker, block, needs_marker in islice(blocks, SAMPLE_LINES):
+        ahead.append((marker, block, needs_marker))
         if marked := needs_marker:
             break
-    for block, needs_marker in chain(ahead, blocks):
+    for marker, block, needs_marker in chain(ahead, blocks):
         marked |= needs_marker
-        yield (f"{DOCUMENT_MARKER}\tO\n\n{block}" if marked else block).encode()
+        yield (marker + block if marked else block).encode()
 
 
-def _blocks(documents: Iterable[Document]) -> Iterator[tuple[str, bool]]:
-    """Each document's lines, and whether they hold several sentences."""
+def _blocks(documents: Iterable[Document]) -> Iterator[tuple[str, str, bool]]:
+    """Each document's marker, its lines, and whether it has several sentences or any marks.
+
+    The marks stand in the marker's row, since many readers take a comment for a token and a tag.
+    """
     blank = 0
     for document in documents:
         if not (sentences := tagged_sentences(document)):
@@ -206,7 +213,13 @@ def _blocks(documents: Iterable[Document]) -> Iterator[tuple[str, bool]]:
         for sentence in sentences:
             lines += (f"{token}\t{tag}\n" for token, tag in sentence)
             lines.append("\n")
-        yield "".join(lines), len(sentences) > 1
+        pairs = marks.marks_of(document).items()
+        spelled = "".join(f" {key}={quote(_spelled(value), safe=':/')}" for key, value in pairs)
+        yield (
+            f"{DOCUMENT_MARKER}{spelled}\tO\n\n",
+            "".join(lines),
+            len(sentences) > 1 or bool(pairs),
+        )
     if blank:
         logger.warning("Blank documents left out, since a column file cannot hold them: %d.", blank)
 

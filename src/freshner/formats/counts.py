@@ -1,7 +1,7 @@
 """A table of who and what is named in each year, and how often."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from freshner.document import Document
 from freshner.formats import sheet
@@ -9,7 +9,7 @@ from freshner.formats import sheet
 _COLUMNS = ("year", "name", "label", "mentions", "documents")
 
 
-def write(documents: Iterable[Document]) -> Iterator[bytes]:
+def tabulate(documents: Iterable[Document]) -> sheet.Table:
     """By year and label, the most mentioned first. Undated documents have an empty year."""
     mentions: Counter[tuple[str, str, str]] = Counter()
     holders: Counter[tuple[str, str, str]] = Counter()
@@ -19,4 +19,4 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
         mentions.update(names)
         holders.update(set(names))
     order = sorted(mentions, key=lambda key: (key[0], key[2], -mentions[key], key[1]))
-    yield from sheet.write(_COLUMNS, ([(*key, mentions[key], holders[key])] for key in order))
+    return sheet.Table(_COLUMNS, ([(*key, mentions[key], holders[key])] for key in order))

@@ -49,8 +49,8 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     return documents_in(records, options, str(file), file.warnings)
 
 
-def write(documents: Iterable[Document]) -> Iterator[bytes]:
-    return sheet.write(_COLUMNS, map(_names, documents))
+def tabulate(documents: Iterable[Document]) -> sheet.Table:
+    return sheet.Table(_COLUMNS, map(_names, documents))
 
 
 def _header(file: InputFile, options: ReadOptions) -> _Header:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from freshner.document import Document
 from freshner.errors import InputError
+from freshner.formats.marks import marks_of
 from freshner.formats.records import Export, Record, fields_of, json_line
 
 _NAME_KEYS = ("entities", "label", "labels", "annotations")
@@ -34,7 +35,7 @@ def native(record: Record, export: Export, place: str) -> Record:
 
 def write(documents: Iterable[Document]) -> Iterator[bytes]:
     for document in documents:
-        record = fields_of(document)
+        record = fields_of(document) | marks_of(document)
         if document.spans is not None:
             record["label"] = [(span.start, span.end, span.label) for span in document.spans]
         yield json_line(record, document)

@@ -6,6 +6,7 @@ from typing import Any
 
 from freshner.document import Document, Offsets
 from freshner.errors import InputError
+from freshner.formats.marks import marks_of
 from freshner.formats.records import Export, Record, fields_of, json_line
 from freshner.formats.tagged_tokens import tagged_tokens
 from freshner.formats.tags import UNKNOWN, Tag, names_in, numbered_tag, parse_tag
@@ -58,7 +59,7 @@ def native(record: Record, export: Export, place: str) -> Record:
 def write(documents: Iterable[Document]) -> Iterator[bytes]:
     """A record for each document. It keeps the text, so that its spacing can be read back."""
     for document in documents:
-        record = fields_of(document)
+        record = fields_of(document) | marks_of(document)
         record.pop("ignore", None)  # The tags hold it.
         tokens, tags, _ = tagged_tokens(document)
         record["tokens"] = [document.text[start:end] for start, end in tokens]

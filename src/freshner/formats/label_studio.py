@@ -10,6 +10,7 @@ import msgspec
 
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
+from freshner.formats.marks import marks_of
 from freshner.formats.records import Export, Record, fields_of, json_line
 
 KEYS = frozenset({"data", "annotation_id", "label", "ner"})
@@ -58,6 +59,7 @@ def native(record: Record, export: Export, place: str) -> Record:
     keys = _keys_of_regions(record)
     if keys or record.get("annotation_id") not in (None, ""):
         record["spans"] = _spans([value for key in keys for value in record.pop(key)], place)
+        record.pop(TAGGED_BY, None)  # A person has submitted them.
     for key in _BOOKKEEPING:
         record.pop(key, None)
     return record
@@ -67,7 +69,7 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
     """One array of tasks. A tagger's names go in as predictions, for a person to correct."""
     yield b"["
     for rank, document in enumerate(documents):
-        task: Record = {"data": fields_of(document), "annotations": []}
+        task: Record = {"data": fields_of(document) | marks_of(document), "annotations": []}
         if document.spans is not None:
             result = [_region(span, number) for number, span in enumerate(document.spans)]
             unchecked = "freshner suggest" if "suggested" in document.meta else None
@@ -80,7 +82,11 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
 
 
 def _of_task(task: Record, export: Export, place: str) -> Record:
+    # Label Studio gives each task an id. Without one, the task is as `write` left it.
+    is_prediction = TAGGED_BY in task["data"] and "id" not in task and not task.get("annotations")
     given = task.get("annotations") or task.get("completions") or []
+    if is_prediction:
+        given = task.get("predictions") or []
     try:
         annotations = msgspec.convert(given, list[_Annotation], strict=False)
     except msgspec.ValidationError as error:
@@ -92,6 +98,8 @@ def _of_task(task: Record, export: Export, place: str) -> Record:
     gold = [annotation for annotation in gold if annotation.ground_truth] or gold
     record: Record = {"id": task.get("id"), **task["data"]}
     record.pop("spans", None)  # They came with the import, and nobody has checked them.
+    if not is_prediction:  # Its names are a person's, or it has none.
+        record.pop(TAGGED_BY, None)
     if export.text_key not in record and not export.options.text_field:
         texts = [key for key, value in task["data"].items() if isinstance(value, str)]
         if len(texts := [key for key in texts if key not in ("id", export.date_key)]) == 1:

@@ -1,29 +1,26 @@
 """A table to correct in a spreadsheet. Its names are marked in the text: [Ana Lima](PER) left."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.formats import sheet
+from freshner.formats.marks import SAMPLE_KEYS
 from freshner.formats.records import Record
 from freshner.formats.spans import longest
 
 HEADING = "marked_text"
 
-_SAMPLE_KEYS = ("excerpt_of", "suggested")  # Scoring needs to know how a sample was drawn.
+_COLUMNS = ("id", "date", *SAMPLE_KEYS, HEADING, TAGGED_BY)
 _SPECIAL = re.compile(r"[\[\]\\]")
 _ESCAPED = re.compile(r"\\(.)")
 _PLAIN = r"(?:\\.|[^\[\]])++"
 _PIECE = re.compile(rf"\[(?P<name>{_PLAIN})\] ?\( *+(?P<label>[^\[\]()]++)\)|{_PLAIN}")
 
 
-def write(documents: Iterable[Document]) -> Iterator[bytes]:
-    rows = (
-        [(each.id, str(each.date or ""), *map(each.meta.get, _SAMPLE_KEYS), _marked(each))]
-        for each in documents
-    )
-    return sheet.write(("id", "date", *_SAMPLE_KEYS, HEADING), rows)
+def tabulate(documents: Iterable[Document]) -> sheet.Table:
+    return sheet.Table(_COLUMNS, ([_row(document)] for document in documents))
 
 
 def unmarked(cell: str, place: str) -> Record:
@@ -42,6 +39,11 @@ def unmarked(cell: str, place: str) -> Record:
             spans.append({"start": start, "end": start + len(words), "label": label, "text": words})
         text, at = text + words, piece.end()
     return {"text": text, "spans": spans}
+
+
+def _row(document: Document) -> list[object]:
+    known = {"id": document.id, "date": str(document.date or ""), HEADING: _marked(document)}
+    return [known.get(key, document.meta.get(key)) for key in _COLUMNS]
 
 
 def _marked(document: Document) -> str:

@@ -12,6 +12,7 @@ from freshner.extras import optional
 from freshner.formats import limits
 from freshner.formats.exports import documents_in
 from freshner.formats.files import InputFile
+from freshner.formats.marks import marks_of
 from freshner.formats.options import ReadOptions
 from freshner.formats.records import Record, fields_of, json_line
 from freshner.formats.spans import trimmed
@@ -46,7 +47,7 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
     spacy = optional("spacy", "spacy", "writing a DocBin")
     docs, vocabulary = spacy.tokens.DocBin(_ATTRIBUTES, store_user_data=True), spacy.vocab.Vocab()
     for document in documents:
-        fields = msgspec.json.decode(json_line(fields_of(document), document))
+        fields = msgspec.json.decode(json_line(fields_of(document) | marks_of(document), document))
         fields = {key: value for key, value in fields.items() if key not in ("text", "ignore")}
         try:
             docs.add(spacy.tokens.Doc(vocabulary, user_data=fields, **_columns(document)))

@@ -13,6 +13,7 @@ from freshner.formats import (
     counts,
     csv,
     doccano,
+    foreign,
     harem,
     hf,
     hipe,
@@ -21,6 +22,7 @@ from freshner.formats import (
     label_studio,
     marked,
     parquet,
+    sheet,
     spacy,
     text,
     xlsx,
@@ -39,6 +41,8 @@ class Format:
     recognises: Callable[[str], bool] | None = None  # Given a file's first lines.
     suffixes: tuple[str, ...] = ()  # For output, and for files that no format recognises.
     write: Writer | None = None
+    tabulate: Callable[[Iterable[Document]], sheet.Table] | None = None  # For CSV or a workbook.
+    json_lines: bool = False  # Under the suffix .json, they are written as one array.
     writes_tokens: bool = False
     writes_only_names: bool = False
     binary: bool = False  # Then only the suffix tells it.
@@ -46,16 +50,22 @@ class Format:
 
 # A file goes to the first format that recognises it, so the particular precede the general.
 FORMATS = {
-    "jsonl": Format(jsonl.read, jsonl.recognises, jsonl.SUFFIXES, jsonl.write),
+    "jsonl": Format(jsonl.read, jsonl.recognises, jsonl.SUFFIXES, jsonl.write, json_lines=True),
     "hipe": Format(hipe.read, hipe.recognises),
     "harem": Format(harem.read, harem.recognises),
     "cetempublico": Format(cetempublico.read, cetempublico.recognises),
     "conll": Format(conll.read, conll.recognises, conll.SUFFIXES, conll.write, writes_tokens=True),
     "text": Format(text.read, suffixes=text.SUFFIXES),
-    "csv": Format(csv.read, suffixes=csv.SUFFIXES, write=csv.write, writes_only_names=True),
-    "marked": Format(csv.read, suffixes=csv.SUFFIXES, write=marked.write),
-    "counts": Format(None, suffixes=csv.SUFFIXES, write=counts.write, writes_only_names=True),
-    "xlsx": Format(xlsx.read, suffixes=xlsx.SUFFIXES, binary=True),
+    "csv": Format(csv.read, suffixes=csv.SUFFIXES, tabulate=csv.tabulate, writes_only_names=True),
+    "marked": Format(csv.read, suffixes=csv.SUFFIXES, tabulate=marked.tabulate),
+    "counts": Format(None, suffixes=csv.SUFFIXES, tabulate=counts.tabulate, writes_only_names=True),
+    "xlsx": Format(
+        xlsx.read,
+        suffixes=xlsx.SUFFIXES,
+        tabulate=csv.tabulate,
+        writes_only_names=True,
+        binary=True,
+    ),
     "parquet": Format(parquet.read, suffixes=parquet.SUFFIXES, binary=True),
     "spacy": Format(
         spacy.read, suffixes=spacy.SUFFIXES, write=spacy.write, writes_tokens=True, binary=True
@@ -63,16 +73,23 @@ FORMATS = {
     "brat": Format(brat.read, suffixes=(".ann",)),
     "html": Format(None, suffixes=html.SUFFIXES, write=html.write),
     # These are shapes of record, which `exports.py` tells apart in JSON and in tables alike.
-    "hf": Format(jsonl.read, suffixes=(".jsonl",), write=hf.write, writes_tokens=True),
-    "doccano": Format(jsonl.read, suffixes=(".jsonl",), write=doccano.write),
+    "hf": Format(
+        jsonl.read, suffixes=(".jsonl",), write=hf.write, json_lines=True, writes_tokens=True
+    ),
+    "doccano": Format(jsonl.read, suffixes=(".jsonl",), write=doccano.write, json_lines=True),
     "label-studio": Format(jsonl.read, suffixes=(".json",), write=label_studio.write),
     "prodigy": Format(jsonl.read),
 }
 _READERS = {name: format.read for name, format in FORMATS.items() if format.read}
+_WRITTEN = [name for name, format in FORMATS.items() if format.write or format.tabulate]
+# No other program would open a file with one of these suffixes and any other format.
+_STRICT_SUFFIXES = {
+    ".json": [*(name for name, format in FORMATS.items() if format.json_lines), "label-studio"],
+    ".xlsx": [name for name, format in FORMATS.items() if format.tabulate],
+    ".spacy": ["spacy"],
+}
 
 _BINARY_SHARE = 0.05  # Of NULs and bad bytes. A text has at most a stray one.
-# Text under one of these names would only puzzle the program that opens it.
-_FOREIGN_SUFFIXES = (".xls", ".xml", ".ann", *xlsx.SUFFIXES, *parquet.SUFFIXES)
 
 
 def reader_named(name: str) -> Reader:
@@ -88,6 +105,7 @@ def reader_of(file: InputFile, options: ReadOptions) -> Reader | None:
         name = by_suffix
     if (chosen := name or by_suffix) and (FORMATS[chosen].binary or by_suffix == "brat"):
         return _READERS[chosen]
+    foreign.require_readable(file)
     head = file.head()
     if "\0" in head and head.count("\0") + head.count("\ufffd") > _BINARY_SHARE * len(head):
         raise InputError(
@@ -103,16 +121,23 @@ def reader_of(file: InputFile, options: ReadOptions) -> Reader | None:
 
 def format_for(path: Path, name: str | None) -> Format:
     """The format to write to a path. It is one that has a writer."""
-    writable = [key for key, format in FORMATS.items() if format.write]
-    choices = f"--to takes {', '.join(writable)}." + " Prodigy reads jsonl." * (name == "prodigy")
-    if (suffix := inner_suffix(path)) in _FOREIGN_SUFFIXES:
-        way_out = "Name it .csv, which a spreadsheet opens." if "xls" in suffix else choices
-        raise InputError(f"freshner does not write {suffix} files. {way_out}", str(path))
-    if name:
-        if name not in writable:
-            raise InputError(f"{name!r} is not a format that freshner writes. {choices}")
-        return FORMATS[name]
-    return FORMATS[name if (name := _with_suffix(suffix) or "") in writable else "jsonl"]
+    suffix = inner_suffix(path)
+    for each in (path.suffix.lower(), suffix):
+        foreign.require_writable(each, path)
+    if not name:
+        return FORMATS[name if (name := _with_suffix(suffix) or "") in _WRITTEN else "jsonl"]
+    if name not in _WRITTEN:
+        raise InputError(
+            f"{name!r} is not a format that freshner writes. --to takes {', '.join(_WRITTEN)}."
+            + " Prodigy reads jsonl." * (name == "prodigy")
+        )
+    if name not in (fitting := _STRICT_SUFFIXES.get(suffix, _WRITTEN)):
+        raise InputError(
+            f"a {suffix} file cannot hold {name}. Name it {FORMATS[name].suffixes[0]}, or give "
+            f"--to one of: {', '.join(fitting)}.",
+            str(path),
+        )
+    return FORMATS[name]
 
 
 def _told(file: InputFile, head: str, options: ReadOptions) -> str:

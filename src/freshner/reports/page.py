@@ -8,9 +8,12 @@ from typing import Any
 import jinja2
 from markupsafe import escape
 
-from freshner.formats import replacing
+from freshner.formats.atomic import output_path, replacing, require_replaceable
+from freshner.formats.guard import Guard
 from freshner.results import Result, json_of
 from freshner.version import __version__
+
+REPORT_FILES = ("report.json", "report.html")
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("freshner.reports"),
@@ -32,15 +35,22 @@ def framed(page: str, title: str) -> str:
 
 
 def write_report(
-    folder: Path, result: Result, page: str, files: Mapping[str, bytes | None]
+    folder: Path,
+    result: Result,
+    page: str,
+    files: Mapping[str, bytes | None],
+    *,
+    force: bool = False,
 ) -> Path:
     """Returns the page's path. A file given as None is removed: an earlier run may have left it."""
+    folder, guard = output_path(folder), Guard(force)
+    require_replaceable((folder / name for name in (*REPORT_FILES, *files)), guard)
     contents = {name: content for name, content in files.items() if content is not None}
     contents["report.json"] = json_of(result)
     contents["report.html"] = page.encode()
-    with ExitStack() as drafts:  # None takes its place before all are written.
+    with ExitStack() as stack:  # None takes its place before all are written.
         for name, content in contents.items():
-            drafts.enter_context(replacing(folder / name)).write(content)
+            stack.enter_context(replacing(folder / name, guard)).write(content)
     for name in files.keys() - contents.keys():
         (folder / name).unlink(missing_ok=True)
     return folder / "report.html"

@@ -3,16 +3,21 @@
 import os
 
 from freshner.formats import Documents, documents_of, write
-from freshner.workflows.outputs import protect, warn_if_inside
+from freshner.workflows.outputs import protect, require_outside
 
 
 def convert(
-    documents: Documents, output: str | os.PathLike[str] | None, *, to: str | None = None
+    documents: Documents,
+    output: str | os.PathLike[str] | None,
+    *,
+    to: str | None = None,
+    force: bool = False,
 ) -> int:
     """Write the documents to a file, or to standard output for None. Returns their number.
 
-    The suffix gives the compression and, unless `to` does, the format.
+    The suffix gives the compression and, unless `to` does, the format. Only `force` replaces a
+    file that freshner did not write, or that has changed since.
     """
     protect(documents, [output])
-    warn_if_inside(documents, output)
-    return write(documents_of(documents), output, to)
+    require_outside(documents, output)
+    return write(documents_of(documents), output, to, force=force)

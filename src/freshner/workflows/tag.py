@@ -11,13 +11,14 @@ from freshner.corpus.shards import Spread, cluster_at
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import Documents, Source, documents_of, write
+from freshner.formats.atomic import is_folder, output_path
 from freshner.formats.files import AnyPath
 from freshner.model.model import AnyModel, opened, with_fixes
 from freshner.model.outside import stamp_of
 from freshner.results import frame
 from freshner.version import __version__
 from freshner.workflows.fixes import Fixes, fixes_in
-from freshner.workflows.outputs import file_names, is_folder, protect, warn_if_inside
+from freshner.workflows.outputs import file_names, protect, require_outside
 from freshner.workflows.tagged_folder import write_each
 
 if TYPE_CHECKING:
@@ -68,16 +69,18 @@ class Tagged(Iterator[Document]):
                 rows.append(dict(zip(_COLUMNS, row, strict=True)))
         return frame(rows).reindex(columns=_COLUMNS)
 
-    def write(self, output: str | os.PathLike[str] | None, *, to: str | None = None) -> int:
+    def write(
+        self, output: str | os.PathLike[str] | None, *, to: str | None = None, force: bool = False
+    ) -> int:
         """Like `convert`, with the model's tokens. `DIR/` gets a file per input file.
 
         Files that an earlier run finished there are kept, and their documents count as written.
         """
         if output is not None and is_folder(output):
-            return self._write_each(Path(output), to)
+            return self._write_each(output_path(output), to, force)
         self._protect([output])
-        warn_if_inside(self._given, output)
-        return write(self._all(), output, to, tokenize=self._model.tokenized)
+        require_outside(self._given, output)
+        return write(self._all(), output, to, tokenize=self._model.tokenized, force=force)
 
     def _all(self) -> Iterator[Document]:
         if self._is_begun and isinstance(self._source, Iterator):
@@ -88,16 +91,16 @@ class Tagged(Iterator[Document]):
         self._is_begun = True
         return self._tag(self._source)
 
-    def _write_each(self, folder: Path, to: str | None) -> int:
+    def _write_each(self, folder: Path, to: str | None, force: bool) -> int:
         if not isinstance(self._source, Source):
             raise InputError("is a folder, and the input is not files. Name a file.", str(folder))
         parts = file_names(self._source, to)
         self._protect([folder / name for name in parts])
-        warn_if_inside(self._given, folder)
+        require_outside(self._given, folder)
         name = self._model.manifest.name
         recipe = __version__, name, stamp_of(name), self._fixes
         return write_each(
-            self._model, self._source, parts, folder, to, recipe, self._tag, self._cluster
+            self._model, self._source, parts, folder, to, recipe, self._tag, self._cluster, force
         )
 
     def _protect(self, outputs: Sequence[AnyPath | None]) -> None:

@@ -2,8 +2,11 @@
 
 import hashlib
 import logging
+import os
+import shutil
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby
@@ -15,10 +18,12 @@ import msgspec
 from freshner import progress
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.formats import Source, write
+from freshner.formats import Source
+from freshner.formats.atomic import create, temporary_path
+from freshner.formats.guard import Guard, digest_of
+from freshner.formats.output import write_to
 from freshner.formats.source import in_shards
 from freshner.model.model import Model
-from freshner.workflows.outputs import staging
 
 if TYPE_CHECKING:
     from freshner.corpus.cluster import Cluster
@@ -31,6 +36,8 @@ LEDGER = ".freshner-finished"
 @dataclass(frozen=True)
 class _Written:
     name: Path
+    temporary: str  # Its name in the staging folder.
+    digest: str
     documents: int
     is_complete: bool  # Else --skip-bad left something out, which the next run may be able to read.
 
@@ -43,7 +50,10 @@ class _Entry(msgspec.Struct):
 
 
 class _Ledger:
-    """A line is added when a file is in its place. So a run that is killed loses at most a line."""
+    """What need not be tagged again.
+
+    A line is added when a file is in its place. So a run that is killed loses at most a line.
+    """
 
     def __init__(self, folder: Path, parts: Mapping[Path, Source], recipe: object) -> None:
         self._folder, self._entries = folder, {}
@@ -63,26 +73,27 @@ class _Ledger:
 
     def finished(self, name: Path) -> int | None:
         """The number of documents in the file, if it is what this run would write."""
-        entry = self._entries.get(ascii(name.as_posix()))
-        if (
-            entry
-            and (self._folder / name).is_file()
-            and entry == self._entry(name, entry.documents)
-        ):
-            return entry.documents
-        return None
+        entry = self._entries.get(_key(name))
+        is_same = entry and entry.origin == self._origins.get(name) and self.seems_untouched(name)
+        return entry.documents if entry and is_same else None
+
+    def seems_untouched(self, name: Path) -> bool:
+        entry = self._entries.get(_key(name))
+        return bool(entry and (self._folder / name).is_file() and entry.output == self._stamp(name))
 
     def add(self, file: _Written) -> None:
-        if file.is_complete and (entry := self._entry(file.name, file.documents)):
+        if file.is_complete and (origin := self._origins.get(file.name)):
+            entry = _Entry(_key(file.name), origin, self._stamp(file.name), file.documents)
             with (self._folder / LEDGER).open("ab") as ledger:
                 ledger.write(b"\n" + msgspec.json.encode(entry))
 
-    def _entry(self, name: Path, documents: int) -> _Entry | None:
-        if name not in self._origins:
-            return None
+    def _stamp(self, name: Path) -> tuple[int, int]:
         status = (self._folder / name).stat()
-        output = status.st_size, status.st_mtime_ns
-        return _Entry(ascii(name.as_posix()), self._origins[name], output, documents)
+        return status.st_size, status.st_mtime_ns
+
+
+def _key(name: Path) -> str:
+    return ascii(name.as_posix())
 
 
 def write_each(
@@ -94,6 +105,7 @@ def write_each(
     recipe: object,
     tag: Callable[[Iterator[Document]], Iterator[Document]],
     cluster: "Cluster | None",
+    force: bool,
 ) -> int:
     """Write `parts` under their names, and give the number of documents that they hold.
 
@@ -102,10 +114,14 @@ def write_each(
     ledger = _Ledger(folder, parts, (recipe, to or "jsonl"))
     finished = {name: count for name in parts if (count := ledger.finished(name)) is not None}
     wanted = {name: part for name, part in parts.items() if name not in finished}
+    _require_room(folder / name for name in wanted)
+    guard = Guard(force)
+    untouched = {folder / name for name in wanted if ledger.seems_untouched(name)}
+    guard.require((folder / name for name in wanted), vouched=untouched)
     if finished:
         logger.info("Skipping %d of %d files, which are finished.", len(finished), len(parts))
     count, waiting = sum(finished.values()), []
-    with staging(folder, wanted) as stage:
+    with _staging(folder) as stage:
         if cluster and source.is_shared:
             files = _on_workers(cluster, model, wanted, stage.absolute(), to)
         else:
@@ -114,13 +130,37 @@ def write_each(
             count += file.documents
             waiting.append(file)
             while count and waiting:  # Empty files alone are no output, but a mistake.
-                name = waiting[-1].name
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (stage / name).replace(folder / name)
-                ledger.add(waiting.pop())
+                ready = waiting.pop()
+                target = folder / ready.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                guard.move_into_place(stage / ready.temporary, target, ready.digest)
+                ledger.add(ready)
         if not count:
             next(iter(source))  # Raises, and says why there is nothing.
     return count
+
+
+def _require_room(targets: Iterable[Path]) -> None:
+    for target in targets:
+        if blocker := next((p for p in target.parents if p.exists() and not p.is_dir()), None):
+            raise InputError("is a file, where a folder is needed. Choose another.", str(blocker))
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise InputError("cannot be replaced. Move it, or choose another folder.", str(target))
+
+
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    """A hidden folder for the temporary files, so that a dead worker's are removed too."""
+    is_new, stage = not folder.exists(), temporary_path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        stage.mkdir()  # Not by `tempfile`, which would shut out workers of another account.
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+        if is_new:
+            with suppress(OSError):  # It goes only if it is empty.
+                folder.rmdir()
 
 
 def _write(
@@ -145,28 +185,32 @@ def _write(
                 return
 
     groups = groupby(tag(documents()), lambda _: owners.popleft())
-    owner, own = next(groups, (None, ()))
+    owner, group = next(groups, (None, ()))
     for name, part in parts.items():
-        count = write(own if name == owner else (), stage / name, to, tokenize=model.tokenized)
+        temporary = temporary_path(stage)
+        with create(temporary, like=stage.parent / name) as file:
+            count = write_to(file, group if name == owner else (), name, to, model.tokenized)
         if name in faults:
             raise faults[name]
-        yield _Written(name, count, not part.has_skipped)
+        yield _Written(name, temporary.name, digest_of(temporary), count, not part.has_skipped)
         if name == owner:
-            owner, own = next(groups, (None, ()))
+            owner, group = next(groups, (None, ()))
 
 
 def _on_workers(
     cluster: "Cluster", model: Model, parts: Mapping[Path, Source], stage: Path, to: str | None
 ) -> Iterator[_Written]:
-    """Workers only draft. So one that is killed, or given up for lost, harms no output."""
+    """Workers write only temporary files, so one that is killed or lost harms no output."""
     shards = map(dict, in_shards(parts.items(), lambda item: item[1].size))
     with progress.step("Tagging", len(parts), "files") as advance:
-        for file in chain.from_iterable(cluster.map(partial(_draft, model, stage, to), shards)):
+        for file in chain.from_iterable(cluster.map(partial(_on_worker, model, stage, to), shards)):
             yield file
             advance(1)
 
 
-def _draft(model: Model, stage: Path, to: str | None, parts: dict[Path, Source]) -> list[_Written]:
+def _on_worker(
+    model: Model, stage: Path, to: str | None, parts: dict[Path, Source]
+) -> list[_Written]:
     if not stage.is_dir():
         raise InputError(
             "is not there for a worker. Write to a folder that all machines have at the same "

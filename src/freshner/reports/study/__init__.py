@@ -13,8 +13,11 @@ from freshner.reports.study.method import method_section
 from freshner.reports.tables import as_csv
 from freshner.workflows.study.result import Study
 
+_FIGURES = [f"figures/{name}.{kind}" for name in CHARTS for kind in ("svg", "pdf")]
+STUDY_FILES = ("matrix.tex", "cells.csv", "mixed_cells.csv", *_FIGURES)  # Beside the report's own.
 
-def write_study(study: Study, folder: Path, about: str = "") -> Path:
+
+def write_study(study: Study, folder: Path, about: str = "", *, force: bool = False) -> Path:
     """`about` says where the data comes from. Returns the page's path."""
     svgs, pdfs = _svgs(study), _pdfs(study)
     texts = {f"figures/{name}.svg": svgs.get(name) for name in CHARTS}
@@ -23,7 +26,7 @@ def write_study(study: Study, folder: Path, about: str = "") -> Path:
     files["cells.csv"] = as_csv(study.cells)
     files["mixed_cells.csv"] = as_csv(study.mixed_cells) if study.mixed_cells else None
     files |= {f"figures/{name}.pdf": pdfs.get(name) for name in CHARTS}
-    return write_report(folder, study, _page(study, svgs, about, alone=False), files)
+    return write_report(folder, study, _page(study, svgs, about, alone=False), files, force=force)
 
 
 def study_frame(study: Study) -> str:
