@@ -11,6 +11,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +22,7 @@ from scipy.special import expit, logit
 
 import freshner
 from freshner import Document
+from freshner.model.model import stored_sources, tagger_of
 
 LABELS = ("PER", "LOC", "ORG")
 FEWEST_NAMES = 1000
@@ -116,6 +118,27 @@ def refreshing(corpus: str, parts: Sequence[list[Document]]) -> None:
     row(corpus, len(sources), *map(points, (old_before, old_after, before, after)), won)
 
 
+def after_refreshing(corpus: str, parts: Sequence[list[Document]]) -> None:
+    """The first tagger reads half of the last period, and is checked on the other half."""
+    source, *_, target = filter(is_large, parts)
+    read, later = target[: len(target) // 2], target[len(target) // 2 :]
+    text = [Document(sotu.raw(d.id)) for d in read] if corpus == "Addresses" else unlabeled(read)
+    model = freshner.train([d for number, d in enumerate(source) if number % 4], dev=source[::4])
+    fresher = freshner.refresh(model, text)
+    undiscounted = replace(fresher.manifest, optimism=0)
+    models = (
+        model,
+        fresher,
+        freshner.Model(tagger_of(fresher), undiscounted, partial(stored_sources, fresher)),
+    )
+    estimated = [freshner.check(m, unlabeled(later)).latest.estimated_f1 for m in models]
+    row(
+        corpus,
+        *(points(freshner.evaluate(m, later).f1) for m in models[:2]),
+        *map(points, estimated),
+    )
+
+
 def yearly(data: Path, model: Path) -> None:
     """A GermEval model, refreshed with each year of the Bundestag in turn."""
     heading("Refreshed with", "GermEval test F1", "Size, MB")
@@ -177,7 +200,9 @@ def main() -> None:
     parser.add_argument(
         "addresses", type=Path, help="addresses.jsonl, which `freshner demo` writes"
     )
-    parser.add_argument("--skip", nargs="+", default=[], choices=("check", "alarms", "refresh"))
+    parser.add_argument(
+        "--skip", nargs="+", default=[], choices=("check", "alarms", "refresh", "after")
+    )
     parser.add_argument("--yearly", type=Path, metavar="MODEL", help="refresh this 20 times too")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
@@ -192,6 +217,10 @@ def main() -> None:
         heading("Corpus", "Taggers", "Old text", "Refreshed", "New text", "Refreshed", "Won back")
         for name, parts in found.items():
             refreshing(name, parts)
+    if "after" not in options.skip:
+        heading("Corpus", "True F1", "Refreshed", "Estimate", "Refreshed", "Without the discount")
+        for name, parts in found.items():
+            after_refreshing(name, parts)
     if options.yearly:
         yearly(options.data, options.yearly)
 

@@ -30,7 +30,7 @@ def test_check_prints_the_json_that_it_writes_with_the_promised_keys(run, here, 
     ("text", "statuses"),
     [
         ("same.jsonl", [0, 0, 0]),
-        ("note.txt", [0, 0, 3]),
+        ("note.txt", [2, 2, 3]),
         ("later.jsonl --tolerance 0.99", [0, 3, 3]),
         ("later.jsonl", [3, 3, 3]),
     ],
@@ -42,15 +42,15 @@ def test_a_gate_fails_on_its_verdict_and_worse_after_the_report(run, here, texts
 
 
 def test_a_gate_that_could_not_have_failed_says_so(run, texts):
-    assert "too little text" in run("check model note.txt -o out --fail-on aged").err
+    assert "could not be tested" in run("check model note.txt -o out --fail-on aged").err
 
 
 def test_a_gate_that_can_never_fail_is_wrong_usage(run, here, texts, news):
     blind = run("check --predictions later.jsonl --reference same.jsonl -o out --fail-on aged")
     assert (blind.status, "cannot fail" in blind.err) == (2, True)
     assert (here / "out/report.html").exists()
-    freshner.train(news(240), dev=news(20, seed=1), method="lookup", jobs=1).save("lists")
-    unmeasured = run("check lists later.jsonl --by year -o out --fail-on aged")
+    freshner.train(news(240), dev=news(20, seed=1), method="svm", jobs=1).save("svm")
+    unmeasured = run("check svm later.jsonl --by year -o out --fail-on aged")
     assert (unmeasured.status, "--gold for 2021" in unmeasured.err) == (2, True)
 
 

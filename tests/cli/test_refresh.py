@@ -29,6 +29,12 @@ def test_new_labels_are_verified_on_gold(run, later):
     assert run("info new --json").json["refresh"]["verified"] is True
 
 
+def test_new_labels_need_no_new_text(run, later):
+    result = run("refresh model --labelled labelled.jsonl --gold recent.jsonl -o new --json").json
+    assert result["after"]["f1"] > result["before"]["f1"]
+    assert "nothing new" in run("refresh model -o newer").err
+
+
 def test_a_failed_gate_exits_with_3_and_writes_no_model(run, here, later, news):
     swapped = {"PER": "LOC", "LOC": "PER", "ORG": "PER"}
     wrong = [

@@ -7,8 +7,16 @@ import pytest
 
 from freshner import Document
 from freshner.corpus.tokenizer import Tokenizer
+from freshner.dates import Date
 from freshner.drift import reference
-from freshner.drift.reference import FEWEST_WORDS, PASSAGE_WORDS, Passages, drift, is_foreign
+from freshner.drift.reference import (
+    FEWEST_WORDS,
+    PASSAGE_WORDS,
+    Passages,
+    drift,
+    is_foreign,
+    usual_swing,
+)
 
 WEIGHTS = [1 / rank for rank in range(1, 3001)]
 
@@ -23,9 +31,9 @@ def texts(count, seed, moved=0.0, stem="w", length=300):
     return made
 
 
-def sampled(texts):
+def sampled(texts, date=None):
     corpus = Tokenizer()([Document(text) for text in texts])
-    return Passages.none() + Passages.of(corpus, np.ones(len(corpus), bool))
+    return Passages.none() + Passages.of(corpus, np.ones(len(corpus), bool), [date] * len(texts))
 
 
 def spelled(passages):
@@ -69,6 +77,22 @@ def test_the_distance_keeps_the_order_of_known_mixtures():
     own = sampled(texts(60, 0))
     found = [drift(own, sampled(texts(60, 1, share)), 0) for share in (0.1, 0.2, 0.4)]
     assert found[0].limit < found[0].cbdf < found[1].cbdf < found[2].cbdf
+
+
+def test_a_month_with_topics_of_its_own_is_within_the_limit_if_the_references_months_have_theirs():
+    def month(number, share=0.1):
+        own = [text.replace("new", f"m{number}x") for text in texts(40, number, share)]
+        return sampled(own, Date.parse(f"2020-{number}-15"))
+
+    own = month(1) + month(2) + month(3) + month(4)
+    swing = usual_swing(own, 1 / 12, 0)
+    by_chance, usual, unusual = (
+        drift(own, month(5), 0),
+        *(drift(own, month(5, share), 0, swing) for share in (0.1, 0.4)),
+    )
+    assert by_chance.limit < usual.cbdf < usual.limit
+    assert unusual.cbdf > unusual.limit
+    assert usual_swing(sampled(texts(160, 0)), 1 / 12, 0) == 0
 
 
 def test_one_long_document_of_another_kind_is_no_drift():

@@ -54,12 +54,6 @@ def test_a_fall_within_the_tolerance_is_only_drift(check, later):
     assert check(later, tolerance=0.99).verdict == "drifted"
 
 
-def test_the_verdict_is_that_of_the_latest_period_with_enough_text(check, same, later):
-    result = check(same + later[:20], by="year")
-    assert verdicts(result) == {"2005": "fresh", "2021": "insufficient"}
-    assert (result.verdict, result.latest.period) == ("fresh", "2005")
-
-
 @pytest.mark.parametrize("text", ["", " … ", "Heavy rain fell in Bodega all night."])
 def test_too_little_text_is_insufficient_and_is_not_extrapolated(check, text):
     result = check([Document(text)])
@@ -97,10 +91,10 @@ def test_another_language_is_named_and_gets_no_estimate(check, same):
     assert "another language" in result.latest.notes[0]
 
 
-def test_undated_text_is_a_period_that_a_dated_one_outranks(check, same, later):
+def test_undated_text_may_be_the_newest_and_so_counts(check, same, later):
     assert verdicts(check(bare(later, date=None))) == {"undated": "aged"}
     mixed = check(same + bare(later, date=None))
-    assert (verdicts(mixed)["undated"], mixed.verdict) == ("aged", "fresh")
+    assert (verdicts(mixed)["2005-03-01"], mixed.verdict) == ("fresh", "aged")
     assert "without a date" in mixed.notes[0]
 
 

@@ -97,6 +97,8 @@ def test_every_method_refreshes(news, method):
     model = freshner.train(news(40), dev=news(10, seed=1), method=method, jobs=1)
     result = freshner.refresh(model, unlabeled(news(40, seed=2)), jobs=1).manifest.refresh
     assert result.after.f1 >= result.before.f1 - 0.03
+    labelled = [replace(d, spans=d.spans[:-1]) for d in news(2, seed=3)]
+    assert freshner.refresh(model, labelled=labelled, jobs=1).manifest.labelled.documents == 42
 
 
 @pytest.mark.parametrize("with_gold", [False, True])
@@ -110,6 +112,24 @@ def test_labels_that_spoil_the_model_fail_the_gate(model, news, with_gold):
     result = pickle.loads(pickle.dumps(failure.value)).result
     assert result.after.f1 < result.before.f1
     assert not result.verified
+
+
+def test_two_documents_verify_nothing_and_do_not_switch_off_the_other_gate(model, news):
+    gold = [replace(d, spans=d.spans[1:]) for d in news(2, seed=8)]
+    result = freshner.refresh(model, unlabeled(news(5, seed=3)), gold=gold, jobs=1).manifest.refresh
+    assert (result.gain.f1, result.verified) == (0, False)
+    wrong = [replace(d, spans=[s for s in d.spans if s.label != "LOC"]) for d in news(300, seed=7)]
+    gold = [replace(d, spans=[s for s in d.spans if s.label != "LOC"]) for d in gold]
+    with pytest.raises(GateError, match="old dev"):
+        freshner.refresh(model, labelled=wrong, gold=gold, jobs=1)
+
+
+def test_new_labels_alone_keep_the_lexicon_and_the_reference(old, news):
+    taught = freshner.refresh(old, labelled=[replace(d, spans=d.spans[1:]) for d in news(2, 9)])
+    assert freshner.evaluate(taught, bare(news(10, seed=1))).f1 > 0.9
+    assert taught.manifest.text == old.manifest.text
+    before, after = (freshner.check(m, news(200, seed=3), jobs=1).latest for m in (old, taught))
+    assert after.cbdf == before.cbdf
 
 
 def test_what_cannot_be_refreshed_is_refused_with_its_cause(model, news, marked):

@@ -1,7 +1,6 @@
-import logging
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -9,14 +8,8 @@ from freshner.cli import options
 from freshner.cli.reading import Reading, reads
 from freshner.cli.report_folder import require_folder
 from freshner.cli.terminal import print_json, say
-from freshner.errors import GateError, InputError
+from freshner.errors import InputError
 
-if TYPE_CHECKING:
-    from freshner.workflows.check.result import Check
-
-logger = logging.getLogger(__name__)
-
-_GATES = ("aged", "drifted", "insufficient")  # Each fails on those before it too.
 _MOST_QUOTED_INPUTS = 5  # More, as from a wildcard, would bury the command that is advised.
 
 
@@ -48,7 +41,8 @@ def command(
         str | None,
         typer.Option(
             metavar="VERDICT",
-            help="Exit with 3 on aged, drifted (or aged), or insufficient (or either).",
+            help="Exit with 3 on aged, drifted (or aged), or insufficient (or either). "
+            "Exit with 2 if that cannot be tested.",
         ),
     ] = None,
     tolerance: Annotated[
@@ -69,14 +63,15 @@ def command(
     from freshner.model.layout import MANIFEST, belongs_to_model
     from freshner.model.outside import is_outside
     from freshner.reports.check import write_check
+    from freshner.workflows.check.gate import failing
 
     model, inputs = (None, paths) if predictions else (paths[0], paths[1:])
     if not inputs:
         raise InputError("give a model and then the text, or --predictions and the tagged text.")
     if predictions and (is_outside(paths[0]) or belongs_to_model(Path(paths[0], MANIFEST))):
         raise InputError("is a model, and --predictions takes none. Leave one out.", paths[0])
-    if fail_on not in (None, *_GATES):
-        raise InputError(f"--fail-on takes one of {', '.join(_GATES)}, not {fail_on!r}.")
+    if fail_on is not None:
+        failing(fail_on)  # A slip is refused before the work.
     require_folder(output, inputs, gold, reference)
     result = check(
         model,
@@ -97,24 +92,5 @@ def command(
     else:
         show_check(result, **typed)
     say(f"The report is {page}")
-    if fail_on is None:
-        return
-    if result.verdict in _GATES[: _GATES.index(fail_on) + 1]:
-        raise GateError(f"the verdict is {result.verdict}, which fails --fail-on {fail_on}.")
-    if fail_on == "aged":
-        _require_measure(result)
-    if result.verdict == "insufficient":
-        logger.warning("The gate had too little text to judge. --fail-on insufficient fails then.")
-    elif fail_on == "aged" and result.latest.estimated_f1 is None:
-        logger.warning("The gate passed with F1 unknown. Give --gold, or use --fail-on drifted.")
-
-
-def _require_measure(result: "Check") -> None:
-    """A scheduled job that could never fail must not look like one that passed."""
-    if result.baseline_f1 is None:
-        lack = "a model, " * (result.model is None) + "a labelled --reference and --gold"
-    elif result.baseline_confidence is None and not result.latest.gold_names:
-        lack = f"--gold for {result.latest.period}"
-    else:
-        return
-    raise InputError(f"--fail-on aged cannot fail without {lack}. Or use --fail-on drifted.")
+    if fail_on is not None:
+        result.require(fail_on)

@@ -14,12 +14,16 @@ from freshner.errors import GateError, InputError
 def command(
     reading: Reading,
     model: Annotated[str, typer.Argument(metavar="MODEL", help="It is left as it is.")],
-    text: Annotated[
-        list[str], typer.Argument(metavar="TEXT...", help="New, unlabeled text: files or folders.")
-    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="NEW", help="The folder for the new model.")
     ],
+    text: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TEXT]...",
+            help="New, unlabeled text: files or folders. With --labelled, it may be left out.",
+        ),
+    ] = None,
     labelled: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="New labels to learn from as well. May be repeated."),
@@ -34,7 +38,7 @@ def command(
     cluster: options.Cluster = None,
     json: options.Json = False,
 ) -> None:
-    """Make a fresher model from a model and new text. Needs no labels."""
+    """Make a fresher model from a model and new text, new labels, or both."""
     from freshner import refresh
     from freshner.cli.views.refresh import show_refresh
     from freshner.model.folder import require_vacant
@@ -43,7 +47,8 @@ def command(
     if output.resolve().is_relative_to(Path(model).resolve()):
         raise InputError("is the old model, or in it. Give -o another folder.", str(output))
     require_vacant(output, force)
-    warn_if_inside(source := reading.main(text), output)
+    if (source := reading.main(text) if text else None) is not None:
+        warn_if_inside(source, output)
     show = print_json if json else show_refresh
     try:
         fresher = refresh(

@@ -24,6 +24,11 @@ SLOPE = 1.5
 MARGIN = 0.06
 TRUSTED_NAMES = 1000  # With fewer than this, in dev or in the text, the margin grows.
 
+# Reading a text makes a tagger surer of it, by about this much in log-odds over the text after it.
+READING_GAP = 0.3
+# Of that new confidence, this times the share of names that recur carries over to later text.
+CARRIED = 0.6
+
 _Z = 1.96
 _SUREST = 0.995  # Beyond this, log-odds are noise.
 
@@ -75,6 +80,15 @@ class Gauge:
 
 def confidence(documents: Doubles) -> float:
     return float(_confidence(_evened(documents).sum(axis=0)))
+
+
+def rise(before: float, after: float) -> float:
+    """From one confidence to another, in log-odds."""
+    return float(_log_odds(after) - _log_odds(before))
+
+
+def raised(confidence: float, log_odds: float) -> float:
+    return float(expit(_log_odds(confidence) + log_odds)) if log_odds else confidence
 
 
 def _confidence(sums: Doubles) -> Doubles:

@@ -4,7 +4,8 @@ CBDF grows with the size of the sample and of the pieces that are shuffled. So b
 sampled alike, in passages that keep a document's words together, and compared at one size.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from freshner.corpus.characters import in_words
 from freshner.corpus.corpus import Corpus, bounds_of, owners, ranges
 from freshner.corpus.keys import ABSENT, KeyIndex
 from freshner.corpus.vocabulary import Vocabulary
+from freshner.dates import Date
 from freshner.drift.cbdf import FREQUENT_WORDS, cbdf
 
 SAMPLE_WORDS = 200_000
@@ -23,6 +25,9 @@ FEWEST_WORDS = 4_000
 _DRAWS = 40
 _DEVIATIONS = 2  # Of a single draw. The mean of the draws varies far less.
 _COLUMNS = 4 * FREQUENT_WORDS
+_FEWEST_PERIODS, _MOST_PERIODS = 3, 24
+# Multiples of a period's length, nearest first, in case the reference has too few of that length.
+_LENGTHS = (1, 2, 1 / 2, 3, 1 / 4, 6, 12)
 _COMMONEST = 100
 # Text in the same language keeps far more of these words' share, whatever its topic.
 _FOREIGN = 0.4
@@ -36,14 +41,16 @@ class Passages:
     types: Ids  # The passages end to end.
     bounds: Ints  # (passages + 1,)
     lots: Doubles  # (passages,) Its number in its document, plus a fraction drawn from its words.
+    times: Doubles  # (passages,) Its document's date in years, or NaN.
 
     @classmethod
     def none(cls) -> "Passages":
-        return cls(Vocabulary.of([]), np.zeros(0, np.int32), np.zeros(1, np.int64), np.zeros(0))
+        types, bounds = np.zeros(0, np.int32), np.zeros(1, np.int64)
+        return cls(Vocabulary.of([]), types, bounds, np.zeros(0), np.zeros(0))
 
     @classmethod
-    def of(cls, corpus: Corpus, counted: Mask) -> "Passages":
-        """From the words among the `counted` tokens."""
+    def of(cls, corpus: Corpus, counted: Mask, dates: Sequence[Date | None]) -> "Passages":
+        """From the words among the `counted` tokens. `dates` are the documents'."""
         vocabulary = corpus.vocabulary
         is_word = in_words(vocabulary.kinds[vocabulary.starts])
         tokens = np.flatnonzero(counted & is_word[corpus.types])
@@ -54,7 +61,8 @@ class Passages:
         numbers = ranges(np.zeros_like(pieces), pieces)[0]
         starts = np.repeat(documents[:-1], pieces) + numbers * PASSAGE_WORDS
         lots = numbers + np.add.reduceat(vocabulary.keys[types], starts) / 2**64
-        return cls(vocabulary, types, np.append(starts, len(types)), lots)
+        times = np.repeat([date.time if date else np.nan for date in dates], pieces)
+        return cls(vocabulary, types, np.append(starts, len(types)), lots, times)
 
     @property
     def words(self) -> int:
@@ -66,39 +74,38 @@ class Passages:
             np.concatenate((self.types, other.types + len(self.vocabulary))),
             np.concatenate((self.bounds[:-1], other.bounds + self.words)),
             np.concatenate((self.lots, other.lots)),
+            np.concatenate((self.times, other.times)),
         )
         order = np.argsort(both.lots, kind="stable")
         before = bounds_of(np.diff(both.bounds)[order])[:-1]
-        return both._take(
-            order[before < np.where(both.lots[order] < 1, SAMPLE_WORDS, ENOUGH_WORDS)]
-        )
+        return both.take(order[before < np.where(both.lots[order] < 1, SAMPLE_WORDS, ENOUGH_WORDS)])
 
     def as_bags(self) -> "Passages":
         """The same counts, from which the text cannot be read back."""
         by_key = np.argsort(self.vocabulary.keys)
         types = np.argsort(by_key).astype(np.int32)[self.types]
         order = np.lexsort((types, owners(self.bounds, np.arange(self.words))))
-        return Passages(self.vocabulary.take(by_key), types[order], self.bounds, self.lots)
+        return replace(self, vocabulary=self.vocabulary.take(by_key), types=types[order])
 
-    def _take(self, passages: Ints) -> "Passages":
+    def take(self, passages: Ints) -> "Passages":
         tokens, bounds = ranges(self.bounds[passages], self.bounds[passages + 1])
         types = self.types[tokens]
         used = np.bincount(types, minlength=len(self.vocabulary)) > 0
         vocabulary, distinct = self.vocabulary.take(np.flatnonzero(used)).distinct()
-        return Passages(
-            vocabulary, distinct[np.cumsum(used) - 1][types], bounds, self.lots[passages]
-        )
+        types = distinct[np.cumsum(used) - 1][types]
+        return Passages(vocabulary, types, bounds, self.lots[passages], self.times[passages])
 
 
 @dataclass(frozen=True)
 class Drift:
     cbdf: float
-    limit: float  # What two samples of one source would rarely exceed.
+    within: float  # The distance between two samples of one side.
+    limit: float  # What a period of the reference would rarely exceed.
     sample_words: int  # On each side of each draw.
 
 
-def drift(reference: Passages, text: Passages, seed: int) -> Drift | None:
-    """None if either is too small.
+def drift(reference: Passages, text: Passages, seed: int, swing: float = 0) -> Drift | None:
+    """None if either is too small. `swing` comes from `usual_swing`.
 
     Each draw takes two samples from each side, with no passage in both. If the sides had one
     source, the distance across would be the mean of the two distances within.
@@ -124,7 +131,32 @@ def drift(reference: Passages, text: Passages, seed: int) -> Drift | None:
         a, b = two_samples(words[0], reference.bounds), two_samples(words[1], text.bounds)
         across[draw], within[draw] = cbdf(a[0], b[0]), (cbdf(a[0], a[1]), cbdf(b[0], b[1]))
     limit = within.mean() + _DEVIATIONS * within.std(axis=0).max()
-    return Drift(float(across.mean()), float(limit), size)
+    return Drift(float(across.mean()), float(within.mean()), float(limit + swing * size), size)
+
+
+def usual_swing(reference: Passages, years: float, seed: int) -> float:
+    """How far a period of so many years may lie from the rest of the reference, per word sampled.
+
+    Each month has its own topics, so it differs from any other text by more than chance. That
+    excess of CBDF grows in proportion to the sample. It is 0 if the reference has too few periods.
+    """
+    sizes = np.diff(reference.bounds)
+    for length in _LENGTHS:
+        periods = np.floor(reference.times / (length * years))
+        numbers = np.unique(periods[~np.isnan(periods)])
+        full = [n for n in numbers if sizes[periods == n].sum() >= FEWEST_WORDS]
+        if len(full) >= _FEWEST_PERIODS:
+            break
+    else:
+        return 0
+    excess = []
+    for number in full[-_MOST_PERIODS:]:
+        rest, period = (
+            reference.take(np.flatnonzero(side)) for side in (periods != number, periods == number)
+        )
+        if moved := drift(rest, period, seed):
+            excess.append((moved.cbdf - moved.within) / moved.sample_words)
+    return max(0, float(np.mean(excess) + _DEVIATIONS * np.std(excess, ddof=1)))
 
 
 def is_within(reference: Passages, text: Passages) -> bool:

@@ -19,13 +19,25 @@ class LearnedName:
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """The F1 from which `check` measures a fall."""
+
+    scores: Scores
+    confidence: float | None  # What a CRF expects of itself on unread text that scores so.
+    dates: Dates  # Of the labels that it was measured on.
+    refreshes: int  # The number of the refresh that was proved. 0 for the dev set.
+    first_f1: float | None = None  # The baseline before any refresh was proved.
+
+
+@dataclass(frozen=True)
 class Refresh(Result):
     of: str  # The old model's name.
-    verified: bool  # Whether it was measured on recent gold, and found no worse.
+    verified: bool  # Whether recent gold rules out a real loss.
     before: Scores | None  # On the gold, or else on the old dev set.
     after: Scores | None
     gain: Gain | None  # On the gold.
     learned_names: tuple[LearnedName, ...]
+    proved: bool = False  # Whether the gold also shows a gain, which sets a new baseline.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,4 +58,13 @@ class Manifest(Result):
     held_out: bool  # Whether `dev` was measured on a share of the labelled text, before a refit.
     refreshes: int = 0
     refresh: Refresh | None = None  # The last one.
+    baseline: Baseline | None = None  # That of the last proved refresh.
+    optimism: float = 0  # The confidence, in log-odds, that it has since gained by mere reading.
     tag_only: bool  # Whether the sources were left out.
+
+    @property
+    def standing(self) -> Baseline | None:
+        """The baseline that holds: a proved refresh's, or else the dev set's."""
+        if self.baseline or not self.dev:
+            return self.baseline
+        return Baseline(self.dev, self.dev_confidence, self.labelled.dates, 0)

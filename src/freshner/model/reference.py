@@ -1,12 +1,13 @@
 """The text that a model was made for, as `check` compares later text with it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 import numpy as np
 
 from freshner.drift.mentions import NameCounts
+from freshner.drift.read import ReadSentences
 from freshner.drift.reference import Passages
 from freshner.model.arrays import arrays_in, runs_in, saved, sound
 
@@ -28,6 +29,7 @@ class Reference:
 
     passages: Passages
     names: KnownNames
+    read: ReadSentences = field(default_factory=ReadSentences)  # In training and every refresh.
 
     @classmethod
     def of(cls, files: Mapping[str, bytes]) -> "Reference":
@@ -36,9 +38,20 @@ class Reference:
             words, types, bounds = runs_in(stored)
             lots = stored.array("lots", np.float64, len(bounds) - 1)
             names = msgspec.json.decode(files[_NAMES], type=KnownNames)
-            return cls(Passages(words, types, bounds, lots), names)
+            times, read = np.full(len(lots), np.nan), ReadSentences()
+            if "times" in stored.arrays:  # Format 1 has neither.
+                times = stored.array("times", np.float64, len(lots))
+                read = ReadSentences.of(stored.array("read", np.uint64, None))
+            return cls(Passages(words, types, bounds, lots, times), names, read)
 
     def files(self) -> dict[str, bytes]:
         bags = self.passages.as_bags()
-        passages = saved(bags.vocabulary, types=bags.types, bounds=bags.bounds, lots=bags.lots)
+        passages = saved(
+            bags.vocabulary,
+            types=bags.types,
+            bounds=bags.bounds,
+            lots=bags.lots,
+            times=bags.times,
+            read=self.read.keys,
+        )
         return {_PASSAGES: passages, _NAMES: msgspec.json.encode(self.names)}

@@ -1,10 +1,12 @@
 """Precision, recall and F1, with bootstrap intervals and a signature."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.special import ndtri, stdtrit
 
 from freshner.compiled import Doubles, Ints
 from freshner.corpus.corpus import owners
@@ -20,6 +22,11 @@ if TYPE_CHECKING:
 
 Interval = tuple[float, float]
 
+FEWEST_GOLD_NAMES = 100  # These measure F1 to about ±10 points.
+AMPLE_DOCUMENTS = 30  # Resampling fewer understates how much another sample would differ.
+
+_DOCUMENTS_FOR_A_PROOF = 10
+_RULE_OF_THREE = 3  # A fault that none of n names shows may still afflict 3/n of all names.
 _RESAMPLES = 2000
 _FEWEST_DOCUMENTS = 5  # Fewer cannot show how documents vary, so sentences are resampled.
 
@@ -124,6 +131,25 @@ def paired_gain(
     drawn = _resampled(counts, np.random.default_rng(seed))
     interval = _middle(gain(drawn)) if len(counts) > 1 else None
     return Gain(float(gain(counts.sum(axis=0))), interval)
+
+
+def names_to_rule_out(loss: float) -> int:
+    return math.ceil(_RULE_OF_THREE / loss)
+
+
+def rules_out(loss: float, gain: Gain, names: int, documents: int) -> bool:
+    """A test of non-inferiority, on gold of that size. Finding no clear difference is not enough.
+
+    With a `loss` of 0 it is a test of superiority. On few documents, the interval is first widened
+    as Student's is.
+    """
+    if not gain.interval or documents < _DOCUMENTS_FOR_A_PROOF:
+        return False
+    reach = gain.f1 - gain.interval[0]
+    if documents < AMPLE_DOCUMENTS:
+        reach *= stdtrit(documents - 1, 0.975) / ndtri(0.975) / math.sqrt(1 - 1 / documents)
+    least = float(gain.f1 - reach)
+    return least > -loss and names >= names_to_rule_out(loss + max(least, 0))
 
 
 def require_metric(metric: str) -> None:

@@ -33,7 +33,7 @@ from freshner.taggers.protocol import Tagger, Trainer
 from freshner.version import __version__
 from freshner.workflows.review import label_counts
 from freshner.workflows.splits import Fold, folds
-from freshner.workflows.survey import survey
+from freshner.workflows.survey import Survey, sentences_in, survey
 
 logger = logging.getLogger(__name__)
 
@@ -105,24 +105,27 @@ def reference_of(
     text: Iterable[Document] | None,
     jobs: int | None,
     known: Container[str] = (),
+    seen: Survey | None = None,
 ) -> Reference:
     """From the unlabeled text, or from the labelled text if that is all there is.
 
-    `known` are the names of any earlier text.
+    `known` are the names of any earlier text. `seen` is the survey of `text`, if there is one.
     """
     mentions = Mentions()
     for document in lessons.documents:
         mentions.add(document.text, document.spans or ())
     listed = ({name_of(n): {label: 1} for n in own} for label, own in lessons.lists.items())
     taught = summed(mentions.counts, *listed)
+    read = sentences_in(tagger, lessons.documents, jobs)
     if text is None:
         seen = survey(tagger, lessons.documents, "Sampling the reference", jobs)
-        return Reference(seen.passages, KnownNames(taught, {}, chance_of_a_new_name(taught)))
-    seen = survey(tagger, text, "Sampling the reference", jobs)
+        return Reference(seen.passages, KnownNames(taught, {}, chance_of_a_new_name(taught)), read)
+    seen = seen or survey(tagger, text, "Sampling the reference", jobs)
     found = most_frequent(seen.names.counts, MOST_NAMES)
     old = {name for name in found if name in taught or name in known}
     usual = chance_of_a_new_name(found, seen.names.total, old)
-    return Reference(seen.passages, KnownNames(taught, found, usual))
+    read += sentences_in(tagger, text, jobs)
+    return Reference(seen.passages, KnownNames(taught, found, usual), read)
 
 
 def _folds(method: str, trainer: Trainer[Tagger], lessons: Lessons, seed: int) -> list[Fold]:

@@ -1,4 +1,4 @@
-"""A fresher model, from the model and new text alone."""
+"""A fresher model, from the model and new text or new labels."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,15 +17,23 @@ from freshner.model.model import AnyModel, Model, opened, stored_sources, tagger
 from freshner.model.outside import is_outside
 from freshner.model.reference import KnownNames, Reference
 from freshner.model.sources import Lessons, source_files, stored_sample, stored_words
-from freshner.scoring.scores import Gain, Scores, paired_gain, score_documents
+from freshner.scoring.scores import (
+    FEWEST_GOLD_NAMES,
+    Scores,
+    paired_gain,
+    rules_out,
+    score_documents,
+)
 from freshner.taggers.methods import stored_settings, trainer_for
 from freshner.taggers.protocol import Past
+from freshner.workflows import baselines
 from freshner.workflows.fitting import fit, manifest_of, reference_of
 from freshner.workflows.gold import fair_gold, labelled_documents, require_corrected
 from freshner.workflows.review import review
 from freshner.workflows.splits import identity
 from freshner.workflows.survey import Survey, survey
 
+REAL_LOSS = 0.02  # Of F1 on the gold. `verified` rules it out.
 COLLAPSE = 0.03  # Of F1 on the old dev set, or that score's own margin if it is wider.
 LOSS = 0.5  # Of the old tagger's names with one label, where there is no dev set.
 
@@ -36,7 +44,7 @@ _NAMES_FOR_A_LOSS = 100
 @one_blas_thread()
 def refresh(
     model: AnyModel,
-    text: Documents,
+    text: Documents | None = None,
     *,
     labelled: Documents | None = None,
     gold: Documents | None = None,
@@ -47,46 +55,64 @@ def refresh(
     """A new model that has also read `text`, and learned from `labelled`. `model` is unchanged.
 
     The new model's `manifest.refresh` says what it learned and how it scores. Raises `GateError`
-    if it is worse on `gold`, which are recent labels, or without those if it collapses on the old
-    dev set. `seed` is the model's own by default, so that the same documents are held out.
+    if it is worse on `gold`, which are recent labels, or if it collapses on the old dev set and
+    no gold clears it. If `gold` proves it better, that score is the new baseline of `check`.
+    `seed` is the model's own by default, so that the same documents are held out.
     """
+    if text is None and labelled is None:
+        raise InputError("there is nothing new to learn from. Give new text, --labelled, or both.")
     old = opened(model)
     _require_sources(old.manifest)
     method, files = old.manifest.method, stored_sources(old)
-    text = spread(rereadable(text), cluster)
+    unlabeled = spread(() if text is None else rereadable(text), cluster)
     added = [] if labelled is None else labelled_documents(labelled, "to learn from")
     recent = fair_gold(gold, old, learning=added)
     before = list(old.pipe(recent, jobs=jobs))
     if recent:
         require_corrected(recent, before, old)
     lessons, earlier = _with_lessons(Lessons.of(files), added, old), Reference.of(files)
-    seen = survey(tagger_of(old), text, "Tagging with the old model", jobs)
-    _require_usable(seen, earlier)
+    compared = added if text is None else unlabeled
+    seen = survey(tagger_of(old), compared, "Tagging with the old model", jobs)
+    if text is not None:
+        _require_usable(seen, earlier)
 
     seed = old.manifest.seed if seed is None else seed
     settings = stored_settings(method, old.manifest.settings)
     past = Past(tagger_of(old), stored_words(files), stored_sample(files))
     trainer = trainer_for(
-        method, settings, lessons.documents, text, seed, jobs, lessons.lists, past
+        method, settings, lessons.documents, unlabeled, seed, jobs, lessons.lists, past
     )
     fitted = fit(method, trainer, lessons, seed)
     manifest = _after(old.manifest, manifest_of(fitted, settings, trainer, lessons, seed))
-    reference = reference_of(fitted.tagger, lessons, text, jobs, known=earlier.names)
+    now = survey(fitted.tagger, compared, "Tagging with the new model", jobs)
+    if text is None:
+        reference = _retaught(earlier, reference_of(fitted.tagger, lessons, None, jobs), manifest)
+    else:
+        new = reference_of(fitted.tagger, lessons, unlabeled, jobs, earlier.names, now)
+        reference = _joined(earlier, new)
 
-    scores, gain = (old.manifest.dev, manifest.dev), None
+    outcome = Refresh(
+        of=old.manifest.name,
+        verified=False,
+        before=old.manifest.dev,
+        after=manifest.dev,
+        gain=None,
+        learned_names=_learned(seen.names.counts, now.names.counts),
+    )
+    collapse = _collapse(outcome, seen.names.counts, now.names.counts)
     if recent:
         after = list(Model(fitted.tagger, manifest, dict).pipe(recent, jobs=jobs))
-        scores = score_documents(recent, before), score_documents(recent, after)
-        gain = paired_gain(recent, before, after, seed=seed)
-    found = seen.names.counts, reference.names.found
-    failure = _failure(*scores, gain) if scores[0] else _loss(*found)
-    learned = _learned(*found)
-    outcome = Refresh(old.manifest.name, bool(recent) and not failure, *scores, gain, learned)
-    if failure:
-        raise GateError(failure, outcome)
-    sources = partial(
-        source_files, lessons, trainer.words, trainer.sample, _joined(earlier, reference)
-    )
+        outcome = _on_gold(outcome, recent, before, after, seed)
+    if failure := _worse(outcome) or (None if outcome.verified else collapse):
+        raise GateError(failure, replace(outcome, verified=False))
+
+    if outcome.proved and outcome.after:
+        on_gold = survey(fitted.tagger, recent, "Measuring confidence", jobs, reference.read)
+        manifest = baselines.proved(old.manifest, manifest, recent, outcome.after, on_gold)
+    else:
+        on_text = None if text is None else now
+        manifest = baselines.unproved(old.manifest, manifest, seen, on_text, bool(added))
+    sources = partial(source_files, lessons, trainer.words, trainer.sample, reference)
     return Model(fitted.tagger, replace(manifest, refresh=outcome), sources)
 
 
@@ -137,18 +163,40 @@ def _after(old: Manifest, new: Manifest) -> Manifest:
     )
 
 
-def _failure(before: Scores | None, after: Scores | None, gain: Gain | None) -> str | None:
+def _on_gold(
+    outcome: Refresh,
+    gold: Sequence[Document],
+    old: Sequence[Document],
+    new: Sequence[Document],
+    seed: int,
+) -> Refresh:
+    before, after = score_documents(gold, old), score_documents(gold, new)
+    gain = paired_gain(gold, old, new, seed=seed)
+    verified = rules_out(REAL_LOSS, gain, before.gold, len(gold))
+    proved = before.gold >= FEWEST_GOLD_NAMES and rules_out(0, gain, before.gold, len(gold))
+    return replace(outcome, verified=verified, proved=proved, before=before, after=after, gain=gain)
+
+
+def _fall(before: Scores, after: Scores) -> str:
+    return f"F1 fell from {100 * before.f1:.1f} to {100 * after.f1:.1f}"
+
+
+def _worse(outcome: Refresh) -> str | None:
+    before, after, gain = outcome.before, outcome.after, outcome.gain
+    if before and after and gain and (gain.interval[1] if gain.interval else gain.f1) < 0:
+        return f"{_fall(before, after)} on the gold, by more than chance. Keep the old model."
+    return None
+
+
+def _collapse(outcome: Refresh, old_names: NameCounts, new_names: NameCounts) -> str | None:
+    before, after = outcome.before, outcome.after
     if not before or not after:
-        return None
-    fall = f"F1 fell from {100 * before.f1:.1f} to {100 * after.f1:.1f}"
-    if gain:
-        worse = (gain.interval[1] if gain.interval else gain.f1) < 0
-        return f"{fall} on the gold, by more than chance. Keep the old model." if worse else None
+        return _loss(old_names, new_names)
     low, high = before.f1_interval or (0, 0)
     if before.f1 - after.f1 > max(COLLAPSE, (high - low) / 2):
         return (
-            f"{fall} on the old dev set. Look at the new text and labels, or give --gold to "
-            "judge the model on recent text."
+            f"{_fall(before, after)} on the old dev set. Look at the new text and labels, or give "
+            "enough --gold to verify the model on recent text."
         )
     return None
 
@@ -180,4 +228,13 @@ def _joined(old: Reference, new: Reference) -> Reference:
     """Later text is compared with the new text, unless that is too little. No name is forgotten."""
     passages = new.passages if new.passages.words >= ENOUGH_WORDS else old.passages + new.passages
     found = most_frequent(summed(new.names.found, old.names.found), MOST_NAMES)
-    return Reference(passages, KnownNames(new.names.taught, found, new.names.usual_new_rate))
+    names = KnownNames(new.names.taught, found, new.names.usual_new_rate)
+    return Reference(passages, names, old.read + new.read)
+
+
+def _retaught(old: Reference, labelled: Reference, manifest: Manifest) -> Reference:
+    """With no new text, the reference stays, unless it was the labelled text, which has grown."""
+    if not manifest.text.tokens:
+        return labelled
+    names = KnownNames(labelled.names.taught, old.names.found, old.names.usual_new_rate)
+    return Reference(old.passages, names, old.read + labelled.read)

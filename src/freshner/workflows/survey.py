@@ -5,19 +5,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
 
 from freshner import progress
 from freshner.compiled import Doubles, Ints, Keys, Mask
+from freshner.corpus.archive import Archive
 from freshner.corpus.corpus import Corpus, owners
+from freshner.corpus.coverage import Dates
 from freshner.corpus.mapreduce import BATCH_CHARACTERS, batches
 from freshner.corpus.shards import cluster_that_reads, map_batches, require_documents, shards_of
 from freshner.corpus.tokenizer import Tokenizer, laid_out
 from freshner.document import Document, Span
 from freshner.drift.estimate import MISSED, NAMES, RIGHT, TOKENS
 from freshner.drift.mentions import Mentions
+from freshner.drift.read import ReadSentences
 from freshner.drift.reference import Passages
 from freshner.drift.repeats import Repeats, sentence_keys
 from freshner.errors import InputError
@@ -36,12 +39,15 @@ class _Tagged:
     documents: Sequence[Document]
     corpus: Corpus
     fingerprints: Keys
+    was_read: Mask  # (sentences,)
     names: Sequence[Sequence[Span]]
     near_misses: Sequence[Sequence[Span]]
     sums: Doubles  # (sentences, 4) In the columns of `drift.estimate`.
 
     @classmethod
-    def by(cls, tagger: Tagger | None, documents: Sequence[Document]) -> "_Tagged":
+    def by(
+        cls, tagger: Tagger | None, read: ReadSentences, documents: Sequence[Document]
+    ) -> "_Tagged":
         corpus = _tokenizer_of(tagger)(documents)
         sums = np.zeros((len(corpus.sentences) - 1, 4))
         sums[:, TOKENS] = np.diff(corpus.sentences)
@@ -57,27 +63,32 @@ class _Tagged:
             sums[:, MISSED] = np.add.reduceat(found.missed, corpus.sentences[:-1])
         else:
             names = tagger(documents) if tagger else [d.spans or () for d in documents]
-        return cls(documents, corpus, sentence_keys(corpus), names, near_misses, sums)
+            sums[:, NAMES] = np.bincount(_sentences_of(names, corpus), minlength=len(sums))
+        keys = sentence_keys(corpus)
+        was_read = read.among(keys, owners(corpus.documents, corpus.sentences[:-1]))
+        return cls(documents, corpus, keys, was_read, names, near_misses, sums)
 
     def count(self, spans: Sequence[Sequence[Span]], counted: Mask, mentions: Mentions) -> None:
         """Add those spans that lie in the counted sentences."""
-        corpus = self.corpus
-        if not len(corpus):
+        if not len(self.corpus):
             return
-        offsets = laid_out([[(s.start, s.end) for s in own] for own in spans], corpus.origins)
-        sentences = owners(corpus.starts[corpus.sentences[:-1]], offsets[:, 0])
-        wanted = iter(counted[np.maximum(sentences, 0)].tolist())
+        wanted = iter(counted[_sentences_of(spans, self.corpus)].tolist())
         for document, own in zip(self.documents, spans, strict=True):
             mentions.add(document.text, [span for span in own if next(wanted)])
 
 
-class Survey:
-    """Everything but `tokens` counts a repeated sentence once."""
+def _sentences_of(spans: Sequence[Sequence[Span]], corpus: Corpus) -> Ints:
+    if not len(corpus):
+        return np.zeros(0, np.int64)
+    offsets = laid_out([[(s.start, s.end) for s in own] for own in spans], corpus.origins)
+    return np.maximum(owners(corpus.starts[corpus.sentences[:-1]], offsets[:, 0]), 0)
+
+
+class Evidence:
+    """What a verdict rests on: a sample of some sentences' words, and the tagger's doubts."""
 
     def __init__(self) -> None:
-        self.tokens = 0
         self.passages = Passages.none()
-        self.names, self.near_misses = Mentions(), Mentions()
         self._rows = [np.zeros((0, 4))]
 
     @property
@@ -85,34 +96,80 @@ class Survey:
         """(documents, 4), in the columns of `drift.estimate`."""
         return np.concatenate(self._rows)
 
-    @property
-    def repeated_share(self) -> float:
-        return float(1 - self.documents[:, TOKENS].sum() / self.tokens) if self.tokens else 0
+    def total(self, column: int) -> int:
+        return round(self.documents[:, column].sum())
 
     def add(self, batch: _Tagged, counted: Mask) -> None:
-        """`counted` are the sentences that have not been seen before."""
-        corpus = batch.corpus
-        self.tokens += len(corpus)
-        self.passages += Passages.of(corpus, np.repeat(counted, np.diff(corpus.sentences)))
-        batch.count(batch.names, counted, self.names)
-        batch.count(batch.near_misses, counted, self.near_misses)
+        corpus, dates = batch.corpus, [document.date for document in batch.documents]
+        self.passages += Passages.of(corpus, np.repeat(counted, np.diff(corpus.sentences)), dates)
         owner: Ints = owners(corpus.documents, corpus.sentences[:-1])[counted]
         sums = [np.bincount(owner, own, len(batch.documents)) for own in batch.sums[counted].T]
         self._rows.append(np.column_stack(sums))
 
-    def extend(self, later: "Survey") -> None:
-        self.tokens += later.tokens
+    def extend(self, later: Self) -> None:
         self.passages += later.passages
-        self.names.extend(later.names)
-        self.near_misses.extend(later.near_misses)
         self._rows += later._rows
 
 
+class Survey(Evidence):
+    """Everything but `tokens` counts a repeated sentence once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tokens = 0
+        self.dates = Dates()
+        self.unread = Evidence()  # Of the sentences that the tagger was not trained on.
+        self.names, self.near_misses = Mentions(), Mentions()
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        whole = cls()
+        for part in parts:
+            whole.extend(part)
+        return whole
+
+    @property
+    def repeated_share(self) -> float:
+        return 1 - self.total(TOKENS) / self.tokens if self.tokens else 0
+
+    def add(self, batch: _Tagged, counted: Mask) -> None:
+        """`counted` are the sentences that have not been seen before."""
+        self.tokens += len(batch.corpus)
+        self.dates += Dates.of(document.date for document in batch.documents)
+        super().add(batch, counted)
+        self.unread.add(batch, counted & ~batch.was_read)
+        batch.count(batch.names, counted, self.names)
+        batch.count(batch.near_misses, counted, self.near_misses)
+
+    def extend(self, later: Self) -> None:
+        self.tokens += later.tokens
+        self.dates += later.dates
+        super().extend(later)
+        self.unread.extend(later.unread)
+        self.names.extend(later.names)
+        self.near_misses.extend(later.near_misses)
+
+
 def survey(
-    tagger: Tagger | None, documents: Iterable[Document], title: str, jobs: int | None
+    tagger: Tagger | None,
+    documents: Iterable[Document],
+    title: str,
+    jobs: int | None,
+    read: ReadSentences | None = None,
 ) -> Survey:
     """With no tagger, the names are the documents' own."""
-    return surveys(tagger, documents, lambda _: 0, title, jobs)[0]
+    return surveys(tagger, documents, lambda _: 0, title, jobs, read)[0]
+
+
+def sentences_in(tagger: Tagger, documents: Iterable[Document], jobs: int | None) -> ReadSentences:
+    return Archive(documents, _tokenizer_of(tagger), jobs).sum(
+        "Noting what was read",
+        lambda corpus: ReadSentences.of(sentence_keys(corpus)),
+        ReadSentences.__add__,
+        ReadSentences(),
+    )
 
 
 def surveys(
@@ -121,13 +178,17 @@ def surveys(
     group_of: Callable[[Document], Group],
     title: str,
     jobs: int | None,
+    read: ReadSentences | None = None,
 ) -> dict[Group, Survey]:
+    tag = partial(_Tagged.by, tagger, read or ReadSentences())
     found: dict[Group, Survey] = defaultdict(Survey)
     with progress.step(title, unit="tokens") as advance:
         if cluster := cluster_that_reads(documents):
-            shards = _read_by_workers(tagger, documents, group_of, cluster, advance)
+            shards = _read_by_workers(
+                tag, _tokenizer_of(tagger), documents, group_of, cluster, advance
+            )
         else:
-            shards = _read_here(tagger, documents, group_of, jobs, advance)
+            shards = _read_here(tag, documents, group_of, jobs, advance)
         for shard in shards:
             for group, own in shard.items():
                 if found.setdefault(group, own) is not own:
@@ -138,7 +199,7 @@ def surveys(
 
 
 def _read_here(
-    tagger: Tagger | None,
+    tag: Callable[[Sequence[Document]], _Tagged],
     text: Iterable[Document],
     group_of: Callable[[Document], Group],
     jobs: int | None,
@@ -146,7 +207,7 @@ def _read_here(
 ) -> Iterator[dict[Group, Survey]]:
     repeats: dict[Group, Repeats] = defaultdict(Repeats)
     cut = partial(_grouped, group_of=group_of)
-    for shard in map_batches(lambda batch, _: _Tagged.by(tagger, batch), text, jobs, cut):
+    for shard in map_batches(lambda batch, _: tag(batch), text, jobs, cut):
         found: dict[Group, Survey] = defaultdict(Survey)
         for batch in shard:
             group = group_of(batch.documents[0])
@@ -156,14 +217,15 @@ def _read_here(
 
 
 def _read_by_workers(
-    tagger: Tagger | None,
+    tag: Callable[[Sequence[Document]], _Tagged],
+    tokenizer: Tokenizer,
     text: Iterable[Document],
     group_of: Callable[[Document], Group],
     cluster: "Cluster",
     advance: progress.Advance,
 ) -> Iterator[dict[Group, Survey]]:
     """A sentence may repeat one in another shard, so workers first send their fingerprints."""
-    tokenizer, shards = _tokenizer_of(tagger), shards_of(text)
+    shards = shards_of(text)
 
     def fingerprints(shard: Iterable[Document]) -> list[tuple[Group, Keys]]:
         return [(group_of(b[0]), sentence_keys(tokenizer(b))) for b in _grouped(shard, group_of)]
@@ -171,7 +233,7 @@ def _read_by_workers(
     def surveyed(item: tuple[Iterable[Document], list[Mask]]) -> dict[Group, Survey]:
         found: dict[Group, Survey] = defaultdict(Survey)
         for documents, counted in zip_longest(_grouped(item[0], group_of), item[1]):
-            batch = _Tagged.by(tagger, documents or [])
+            batch = tag(documents or [])
             if counted is None or len(counted) != len(batch.fingerprints):
                 raise InputError("a file changed while it was read. Run this again.")
             found[group_of(documents[0])].add(batch, counted)

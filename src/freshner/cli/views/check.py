@@ -24,6 +24,7 @@ def show_check(check: Check, model: str, text: str) -> None:
         "Suspect names": [f"{n.name} ({findings.doubt(n)})" for n in latest.suspect_names],
     }
     lines = [f"{title}: {', '.join(own[:_MOST_NAMES])}" for title, own in lists.items() if own]
+    lines += filter(None, [findings.baselines(check)])
     for line in (*lines, *(f"Note: {note}" for note in findings.notes(check))):
         out.print(plain(line), end="\n\n")
 
@@ -36,7 +37,7 @@ def show_check(check: Check, model: str, text: str) -> None:
 
 def show_periods(check: Check) -> None:
     table = figures_table("Period", "Verdict", "Names", "New", "CBDF (limit)", "Estimated F1")
-    for period in check.periods[-_MOST_PERIODS:]:
+    for period in findings.rows(check)[-_MOST_PERIODS:]:
         table.add_row(
             plain(period.period), Text(period.verdict, _STYLES[period.verdict]),
             f"{period.names:,}", findings.share(period.new_name_rate),
@@ -44,6 +45,9 @@ def show_periods(check: Check) -> None:
         )  # fmt: skip
     usual = findings.share(check.baseline_new_name_rate)
     table.add_row("Baseline", "", "", usual, "", points(check.baseline_f1), style="dim")
+    if check.first_baseline_f1 is not None:
+        first = points(check.first_baseline_f1)
+        table.add_row("First baseline", "", "", "", "", first, style="dim")
     out.print(table)
     if len(check.periods) > _MOST_PERIODS:
         out.print(f"The report has all {len(check.periods)} periods.", style="dim")

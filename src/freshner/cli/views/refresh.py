@@ -4,6 +4,7 @@ from freshner.cli.terminal import out, plain
 from freshner.cli.views import figures_table
 from freshner.model.manifest import Refresh
 from freshner.reports.phrases import interval, points
+from freshner.workflows.refresh import REAL_LOSS
 
 _SHOWN = 15
 
@@ -29,9 +30,17 @@ def _scores(refresh: Refresh) -> str:
     if not (gain := refresh.gain):
         return f"{change} on the old dev set, which cannot show a gain on new text. {unverified}"
     if not gain.interval:
-        return f"{change} on the gold, which is too small for an interval."
-    by_chance = " That may be chance." * (gain.interval[0] <= 0 <= gain.interval[1])
+        return f"{change} on the gold, which is too small for an interval. Not verified."
     return (
         f"{change} on the gold: {100 * gain.f1:+.1f} points, "
-        f"with a 95% interval of {interval(gain.interval)}.{by_chance}"
+        f"with a 95% interval of {interval(gain.interval)}. {_proof(refresh)}"
     )
+
+
+def _proof(refresh: Refresh) -> str:
+    loss = f"a loss of {100 * REAL_LOSS:g} points"
+    if refresh.proved:
+        return "It is proved better, and `check` now takes this F1 as the baseline."
+    if refresh.verified:
+        return f"Verified: {loss} is ruled out. The gain may be chance, so the baseline stays."
+    return f"Not verified: this gold does not rule out {loss}."

@@ -28,6 +28,9 @@ def estimated_f1(check: Check) -> Figure | None:
             baseline - 100 * check.tolerance, baseline,
             color=GREY, alpha=0.2, linewidth=0, label="Tolerance",
         )  # fmt: skip
+    if check.first_baseline_f1 is not None:
+        first = 100 * check.first_baseline_f1
+        axes.axhline(first, color=GREY, linestyle=":", linewidth=1.5, label="First baseline")
     return _with_legend(figure)
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from freshner.reports.phrases import interval, points
 from freshner.workflows.check.calendar import UNDATED
-from freshner.workflows.check.result import Check, Checked, Name, Suspect
-from freshner.workflows.check.verdict import FEWEST_NAMES
+from freshner.workflows.check.result import FEWEST_NAMES, Check, Checked, Name, Suspect
 
 _NAMED_PERIODS = 3  # A note that holds for more gives only their number.
 
@@ -23,8 +22,16 @@ def finding(check: Check) -> str:
     text = "this text" if check.by is None else f"the text of {period.period}"
     if period.period == UNDATED.name and len(check.periods) > 1:
         text = "the undated text"
+    if check.verdict == "insufficient" and period.is_all_read:
+        return f"This tagger has read {text}, so only labels can tell whether it has aged."
     if check.verdict == "insufficient":
-        return "There is too little text to tell whether this tagger has aged."
+        where = f" in {period.period}" * (len(check.periods) > 1)
+        little = f"There is too little text{where} to tell whether this tagger has aged."
+        if (pooled := check.pooled) and pooled.verdict != "insufficient":
+            return f"{little} Taken as a whole, {pooled.period} is {pooled.verdict}."
+        return little
+    if period.names_gone:
+        return f"This tagger finds almost no names in {text}."
     if period.foreign:
         return f"This tagger was not made for {text}, which seems to be in another language."
     if check.verdict == "aged":
@@ -32,8 +39,8 @@ def finding(check: Check) -> str:
             f"This tagger has aged: on {text} its F1 is about {points(period.estimated_f1)}, "
             f"down from {points(check.baseline_f1)}."
         )
-    if check.verdict == "fresh" and period.already_read and not period.gold_names:
-        return f"This tagger is fresh only in that it has read {text}. Labels can tell how well."
+    if check.verdict == "fresh" and period.is_all_read and not period.gold_names:
+        return f"This tagger was made for {text}, and has read it."
     if check.verdict == "fresh":
         return f"This tagger is fresh: {text} is like the text that it was made for."
     moved = f"{text[0].upper()}{text[1:]} has drifted from what this tagger was made for"
@@ -52,10 +59,10 @@ def advice(check: Check, model: str, text: str) -> Advice:
     period = check.latest
     if check.verdict == "insufficient":
         longer = " A longer period for --by would have more." * (
-            len(check.periods) > 1 and period.names < FEWEST_NAMES
+            len(check.periods) > 1 and period.names < FEWEST_NAMES and not period.is_all_read
         )
         return Advice(period.notes[-1] + longer)
-    if period.foreign:
+    if period.is_broken:
         return Advice(
             "Check the input. If it is the right one, train a tagger on text like it:",
             (f"freshner train LABELLED --text {text} -o new-model",),
@@ -64,14 +71,15 @@ def advice(check: Check, model: str, text: str) -> Advice:
         "To measure F1, correct a fair sample and give it to --gold:",
         (f"freshner suggest {model} {text} -n 200 --random -o sample.jsonl",),
     )
-    if period.already_read and period.estimated_f1 is None:
+    if period.is_all_read and period.estimated_f1 is None and not check.baseline_refresh:
         return sampling
     if check.verdict == "fresh":
         return Advice("Nothing needs doing. Check again when there is new text.")
     if check.refreshable and not period.already_read:
         urge = "Refresh it" if check.verdict == "aged" else "To keep up, refresh it"
+        proof = " With --gold, a proved gain sets a new baseline." * (check.verdict == "aged")
         return Advice(
-            f"{urge} with this text: that needs no labels. Then see what changed:",
+            f"{urge} with this text: that needs no labels.{proof} Then see what changed:",
             (
                 f"freshner refresh {model} {text} -o refreshed",
                 f"freshner diff {model} refreshed {text}",
@@ -87,6 +95,22 @@ def advice(check: Check, model: str, text: str) -> Advice:
             (f"freshner suggest {model} {text} -n 200 -o to-label.jsonl",),
         )
     return sampling
+
+
+def rows(check: Check) -> list[Checked]:
+    """The periods, and then the newest of them pooled."""
+    pooled = [check.pooled] if check.pooled and check.pooled not in check.periods else []
+    return [*check.periods, *pooled]
+
+
+def baselines(check: Check) -> str | None:
+    if not check.baseline_refresh:
+        return None
+    first = check.first_baseline_f1
+    return (
+        f"The baseline is {points(check.baseline_f1)}, the F1 on the gold that proved refresh "
+        f"{check.baseline_refresh} better."
+    ) + f" The first baseline was {points(first)}." * (first is not None)
 
 
 def notes(check: Check) -> list[str]:

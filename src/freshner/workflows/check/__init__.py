@@ -1,12 +1,14 @@
 """Is this tagger getting old? Needs no labels."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from freshner.corpus.coverage import Dates
 from freshner.corpus.shards import spread
+from freshner.dates import Period
 from freshner.document import TAGGED_BY, Document
-from freshner.drift.estimate import TRUSTED_NAMES, Gauge
+from freshner.drift.estimate import TOKENS, TRUSTED_NAMES, Gauge, raised
 from freshner.drift.mentions import chance_of_a_new_name
-from freshner.drift.reference import FEWEST_WORDS
+from freshner.drift.reference import FEWEST_WORDS, usual_swing
 from freshner.errors import InputError
 from freshner.formats import Documents, rereadable
 from freshner.model.manifest import Manifest
@@ -15,13 +17,12 @@ from freshner.model.reference import KnownNames, Reference
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import METHODS
 from freshner.workflows.check.calendar import Calendar
-from freshner.workflows.check.result import Check
-from freshner.workflows.check.sample import predictions_for, samples
+from freshner.workflows.check.newest import Newest
+from freshner.workflows.check.result import Check, Checked
+from freshner.workflows.check.sample import pairs_by_period, predictions_for, sample_of
 from freshner.workflows.check.verdict import Judge
 from freshner.workflows.gold import fair_gold, labels_in, require_corrected, require_shared_labels
-from freshner.workflows.survey import survey, surveys
-
-_BY_HARM = ("fresh", "drifted", "aged")
+from freshner.workflows.survey import Survey, survey, surveys
 
 
 def check(
@@ -41,6 +42,7 @@ def check(
     With `model=None`, the documents' own spans are the predictions of another system. `reference`
     is text on which the tagger worked well; a freshner model brings its own. `gold` is a fair,
     labelled sample of the text. A fall in F1 of less than `tolerance` is never `aged`.
+    The overall verdict is about the newest text, and `Check.require` makes a gate of it.
     """
     if not 0 <= tolerance < 1:
         raise InputError(
@@ -54,40 +56,59 @@ def check(
     _require_reference(manifest, given)
 
     calendar = Calendar.of(text if model else _predicted(text), by)
-    gauge = _gauge(manifest) if manifest else None
+    files = stored_sources(model) if model else {}
+    stored = Reference.of(files) if files else None
+    standing = manifest.standing if manifest else None
     baseline, scored = _baseline(model, given, labelled, jobs) if model else (None, None)
+    compared, density = _reference(model, stored, given, jobs)
     method = METHODS.get(manifest.method) if manifest else None
     judge = Judge(
-        reference=_reference(model, given, jobs),
+        reference=compared,
+        swing=usual_swing(compared.passages, calendar.years, seed),
+        density=density,
+        stored=stored,
         baseline=baseline,
-        gauge=gauge,
+        vouched=_vouched(manifest) if manifest else None,
+        gauge=_gauge(manifest) if manifest else None,
         finds_new_names=method is None or method.finds_new_names,
-        has_read_reference=given is None,
         tolerance=tolerance,
         seed=seed,
     )
-    measured = {}
+    pairs, read = {}, stored.read if stored else None
     if labelled:
         tagged = model.pipe(labelled, jobs=jobs) if model else predictions_for(labelled, text)
-        measured = samples(labelled, list(tagged), calendar, model, gauge, scored)
-    found = surveys(tagger, text, calendar, "Checking", jobs)
-    periods = [judge(period.name, found[period], measured.get(period)) for period in sorted(found)]
+        pairs = pairs_by_period(labelled, list(tagged), calendar, model)
+    found = surveys(tagger, text, calendar, "Checking", jobs, read)
 
-    judged = [period for period in periods if period.verdict != "insufficient"]
-    if not calendar.is_in_order:
-        judged.sort(key=lambda period: _BY_HARM.index(period.verdict))
-    latest = judged[-1] if judged else None
+    def together(periods: Sequence[Period]) -> Checked:
+        own = [pair for period in periods for pair in pairs.get(period, ())]
+        return judge(
+            " + ".join(period.name for period in periods),
+            Survey.joined([found[period] for period in periods]),
+            sample_of(own, model, judge.gauge, scored, read),
+        )
+
+    checked = {period: together([period]) for period in sorted(found)}
+    newest = Newest.of(calendar, checked, together)
+    if last := calendar.last_month:
+        seen = survey(tagger, filter(last.has, text), "Checking the last month", jobs, read)
+        newest = newest.with_month(judge(str(last.month), seen, None), last.is_dying)
+    added = [period for period in newest.periods if period not in checked.values()]
     return Check(
-        verdict=latest.verdict if latest else "insufficient",
-        period=latest.period if latest else None,
+        verdict=newest.verdict,
+        period=newest.worst.period,
+        newest=tuple(period.period for period in newest.periods),
+        pooled=newest.pooled,
         model=manifest.name if manifest else None,
         refreshable=manifest is not None and not manifest.tag_only and judge.finds_new_names,
         by=calendar.by,
         tolerance=tolerance,
-        baseline_f1=judge.baseline.f1 if judge.baseline else None,
-        baseline_confidence=gauge.confidence if gauge else None,
+        baseline_f1=baseline.f1 if baseline else None,
+        baseline_refresh=standing.refreshes if standing else 0,
+        first_baseline_f1=standing.first_f1 if standing else None,
+        baseline_confidence=judge.gauge.confidence if judge.gauge else None,
         baseline_new_name_rate=judge.usual_new_rate,
-        periods=tuple(periods),
+        periods=(*checked.values(), *added),
         notes=tuple(_limits(judge, manifest, calendar, scored, has_gold=bool(labelled))),
     )
 
@@ -102,32 +123,42 @@ def _require_reference(manifest: Manifest | None, given: Iterable[Document] | No
 
 
 def _reference(
-    model: Model | None, given: Iterable[Document] | None, jobs: int | None
-) -> Reference:
-    """A model that brings a reference of its own still knows that one's names."""
-    files = stored_sources(model) if model else {}
+    model: Model | None,
+    stored: Reference | None,
+    given: Iterable[Document] | None,
+    jobs: int | None,
+) -> tuple[Reference, float]:
+    """With its names per token. A model that brings a reference still knows that one's names."""
     if given is None:
-        return Reference.of(files)
+        assert model
+        assert stored
+        return stored, _density(model.manifest, stored.names)
     text = given if model else _predicted(given)
     seen = survey(tagger_of(model) if model else None, text, "Reading the reference", jobs)
     if not seen.passages.words:
         raise InputError("the reference has no words. Give text on which the tagger worked well.")
-    own = Reference.of(files).names if files else KnownNames({}, {}, None)
+    own = stored.names if stored else KnownNames({}, {}, None)
     usual = chance_of_a_new_name(seen.names.counts, seen.names.total, known=own)
-    return Reference(
-        seen.passages, KnownNames(own.taught, {**own.found, **seen.names.counts}, usual)
-    )
+    names = KnownNames(own.taught, {**own.found, **seen.names.counts}, usual)
+    return Reference(seen.passages, names), seen.names.total / seen.total(TOKENS)
+
+
+def _density(manifest: Manifest, names: KnownNames) -> float:
+    counts, text = (names.found, manifest.text)
+    if not text.tokens:
+        counts, text = names.taught, manifest.labelled
+    return sum(sum(labels.values()) for labels in counts.values()) / max(text.tokens, 1)
 
 
 def _baseline(
     model: Model, given: Iterable[Document] | None, recent: list[Document], jobs: int | None
 ) -> tuple[Scores | None, set[str] | None]:
-    """The dev scores, or else those on the labelled part of the reference, with the labels scored.
+    """The model's, or else those on the labelled part of the reference, with the labels scored.
 
     A label that only one of two samples was given would pass for a change in the tagger.
     """
-    if model.manifest.dev:
-        return model.manifest.dev, None
+    if standing := model.manifest.standing:
+        return standing.scores, None
     gold = [d for d in given or () if d.spans is not None and TAGGED_BY not in d.meta]
     if not any(document.spans for document in gold):
         return None, None
@@ -141,9 +172,16 @@ def _baseline(
 
 
 def _gauge(manifest: Manifest) -> Gauge | None:
-    if manifest.dev is None or manifest.dev_confidence is None:
+    if not (standing := manifest.standing) or standing.confidence is None:
         return None
-    return Gauge(manifest.dev.f1, manifest.dev_confidence, manifest.dev.gold)
+    confidence = raised(standing.confidence, manifest.optimism)
+    return Gauge(standing.scores.f1, confidence, standing.scores.gold)
+
+
+def _vouched(manifest: Manifest) -> Dates | None:
+    if proved := manifest.baseline:
+        return proved.dates if proved.refreshes == manifest.refreshes else None
+    return None if manifest.refreshes else manifest.labelled.dates
 
 
 def _predicted(documents: Iterable[Document]) -> Iterator[Document]:
@@ -168,11 +206,8 @@ def _limits(
 ) -> Iterator[str]:
     if not calendar.is_in_order:
         yield "The groups do not follow one another in time, so the worst gives the verdict."
-    if calendar.is_partly_dated:
-        yield (
-            "The documents without a date are a period of their own, which gives the verdict only "
-            "if no dated period has enough text."
-        )
+    elif len(calendar.newest) > 1:
+        yield "The documents without a date may be the newest, so their verdict counts too."
     if (words := judge.reference.passages.words) < FEWEST_WORDS:
         yield f"The reference has {words:,} words, which is too few to measure drift."
     if manifest and scored and (unscored := set(manifest.labels).difference(scored)):

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from statistics import median
+from statistics import fmean, median
 
 from freshner.corpus.coverage import Dates
 from freshner.corpus.shards import Number, sum_over
-from freshner.dates import Date, Period
+from freshner.dates import Date, Period, years_in
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.workflows.periods import by_period, field_of, require_successive, value_of
@@ -17,17 +17,44 @@ MOST_PERIODS = 400  # Each keeps a sample of its words, and its names.
 
 _CHOICES = ("day", "week", "month", "quarter", "year", "5y", "decade", "20y", "50y")
 _MOST_CHOSEN = 24
+_DYING = 0.25  # Of the mean month's text.
 _ENOUGH_CHARACTERS = 200_000  # News has 500 names in a third of this, and speeches in most of it.
 
-UNDATED = Period(float("-inf"), "undated")  # First, so that it gives the verdict only by default.
+UNDATED = Period(float("-inf"), "undated")
 
 _Key = tuple[Date | None, str | None]  # A document's date, and its value of the field to go by.
+
+
+@dataclass(frozen=True)
+class LastMonth:
+    """It would be lost in a longer period that the user did not choose."""
+
+    month: Date
+    is_dying: bool
+
+    @classmethod
+    def of(cls, sizes: Counter[_Key], periods: dict[_Key, Period]) -> "LastMonth | None":
+        """None if it is a period by itself, or if the dates are too coarse."""
+        months: Counter[Date] = Counter()
+        dates = {key: key[0] for key in sizes if key[0]}
+        for key, date in dates.items():
+            if date.precision not in ("day", "month"):
+                return None
+            months[date.widened("month")] += sizes[key]
+        last = max(periods.values())
+        if len({d.widened("month") for key, d in dates.items() if periods[key] == last}) < 2:
+            return None
+        return cls(max(months), months[max(months)] < _DYING * fmean(months.values()))
+
+    def has(self, document: Document) -> bool:
+        return document.date is not None and document.date.first >= self.month.first
 
 
 @dataclass(frozen=True)
 class Calendar:
     by: str | None
     periods: dict[_Key, Period]
+    last_month: LastMonth | None = None
 
     @classmethod
     def of(cls, documents: Iterable[Document], by: str | None) -> "Calendar":
@@ -41,7 +68,9 @@ class Calendar:
                 f"--by {by} makes {count:,} periods, and the limit is {MOST_PERIODS}. "
                 "Choose longer ones, or select some with --since."
             )
-        return calendar
+        if by or calendar.by == "week":
+            return calendar
+        return replace(calendar, last_month=LastMonth.of(sizes, calendar.periods))
 
     @classmethod
     def _fitting(cls, sizes: Counter[_Key]) -> "Calendar":
@@ -66,9 +95,17 @@ class Calendar:
         )
 
     @property
-    def is_partly_dated(self) -> bool:
-        periods = set(self.periods.values())
-        return UNDATED in periods and len(periods) > 1
+    def years(self) -> float:
+        """The length of a period. Where that is unknown, it is taken for a month."""
+        return years_in(self.by if self.by and not field_of(self.by) else "month")
+
+    @property
+    def newest(self) -> list[Period]:
+        """The last period, and any that may be as new: undated text, or groups side by side."""
+        periods = sorted(set(self.periods.values()))
+        if not self.is_in_order:
+            return periods
+        return [period for period in periods if period in (UNDATED, periods[-1])]
 
     @property
     def is_in_order(self) -> bool:

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from freshner.results import Result, frame
+from freshner.workflows.check import gate
 
 if TYPE_CHECKING:
     import pandas
 
 Verdict = Literal["fresh", "drifted", "aged", "insufficient"]
+
+FEWEST_NAMES = 500
+
+_BY_HARM = ("fresh", "insufficient", "drifted", "aged")
 
 
 @dataclass(frozen=True)
@@ -36,29 +41,49 @@ class Checked(Result):
     tokens: int
     names: int
     cbdf: float | None  # From the reference. None if either has too few words.
-    cbdf_limit: float | None  # What samples of one source would rarely exceed, at this size.
+    cbdf_limit: float | None  # What a period of the reference would rarely exceed, at this size.
     sample_words: int | None
     new_name_rate: float | None  # The share of its names that the model never saw.
     confidence: float | None  # The F1 that the tagger expects of itself.
     estimated_f1: float | None
     estimated_f1_interval: tuple[float, float] | None
     foreign: bool  # Whether it seems to be in another language than the reference.
+    names_gone: bool  # Whether it has plenty of text, with a fraction of the reference's names.
     already_read: bool  # Whether the model was trained or refreshed on most of it.
+    unread_names: int  # In the sentences that the model has not read.
     gold_names: int  # That went into the estimate.
     new_names: tuple[Name, ...]
     suspect_names: tuple[Suspect, ...]
     notes: tuple[str, ...]
 
+    @property
+    def is_broken(self) -> bool:
+        """Whether the tagger is of no use on it, whatever its F1 was."""
+        return self.names_gone or (self.foreign and self.verdict != "insufficient")
+
+    @property
+    def is_all_read(self) -> bool:
+        return self.already_read and self.unread_names < FEWEST_NAMES
+
+    @property
+    def harm(self) -> int:
+        """The period with the most gives the verdict."""
+        return 2 * _BY_HARM.index(self.verdict) + self.is_broken
+
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Result):
     verdict: Verdict
-    period: str | None  # The one whose verdict this is.
+    period: str  # The one whose verdict this is.
+    newest: tuple[str, ...]  # Those that count: the last, and any that may be just as new.
+    pooled: Checked | None  # Those of them with too little text, together with the period before.
     model: str | None  # None if the names were another system's predictions.
     refreshable: bool  # Whether a `refresh` with no labels could help.
     by: str | None  # None if the text is one period.
     tolerance: float
     baseline_f1: float | None
+    baseline_refresh: int  # The number of the proved refresh that set it, or 0.
+    first_baseline_f1: float | None  # The baseline before any refresh was proved. Else None.
     baseline_confidence: float | None
     baseline_new_name_rate: float | None  # To be expected in text like the reference.
     periods: tuple[Checked, ...]
@@ -66,8 +91,17 @@ class Check(Result):
 
     @property
     def latest(self) -> Checked:
-        """The period that gives the verdict, or the last if none has enough text."""
-        return next((own for own in self.periods if own.period == self.period), self.periods[-1])
+        """The period that gives the verdict, alone or pooled."""
+        period = next(period for period in self.periods if period.period == self.period)
+        return self.pooled if self.pooled and self.pooled.harm > period.harm else period
+
+    def require(self, verdict: str) -> None:
+        """Raises `GateError` on this verdict or a worse one: `aged`, `drifted` or `insufficient`.
+
+        Text in another language, or with its names gone, fails every gate. Raises `InputError`
+        if the gate could not be tested.
+        """
+        gate.require(self, verdict)
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per period, without the lists of names."""

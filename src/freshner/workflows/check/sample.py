@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from freshner.dates import Period
 from freshner.document import Document
-from freshner.drift.estimate import Estimate, Gauge
+from freshner.drift.estimate import TOKENS, Estimate, Gauge
+from freshner.drift.read import ReadSentences
 from freshner.errors import InputError
 from freshner.model.model import Model, tagger_of
 from freshner.scoring.scores import score_documents
@@ -18,26 +19,25 @@ from freshner.workflows.survey import survey
 
 logger = logging.getLogger(__name__)
 
+Pair = tuple[Document, Document]  # The gold, and what the tagger made of it.
+
+_MOSTLY = 0.9
+
 
 @dataclass(frozen=True)
 class GoldSample:
     names: int
     measured: Estimate
-    expected: float | None  # What the gauge makes of the same text, without its labels.
+    expected: float | None  # What the gauge makes of the same text, without its labels, if unread.
 
 
-def samples(
-    gold: Sequence[Document],
-    predicted: Sequence[Document],
-    calendar: Calendar,
-    model: Model | None,
-    gauge: Gauge | None,
-    labels: Collection[str] | None,
-) -> dict[Period, GoldSample]:
+def pairs_by_period(
+    gold: Sequence[Document], predicted: Sequence[Document], calendar: Calendar, model: Model | None
+) -> dict[Period, list[Pair]]:
     if not model:
         require_shared_labels(gold, labels_in(predicted))
     require_corrected(gold, predicted, model)
-    pairs: dict[Period | None, list[tuple[Document, Document]]] = defaultdict(list)
+    pairs: dict[Period | None, list[Pair]] = defaultdict(list)
     for pair in zip(gold, predicted, strict=True):
         pairs[calendar.place(pair[0])].append(pair)
     if strays := [document for document, _ in pairs.pop(None, ())]:
@@ -46,11 +46,7 @@ def samples(
         if not pairs:
             raise InputError(f"{stray} Give gold from the text that is checked.", place)
         logger.warning("%s: %s In all, %d such are left out.", place, stray, len(strays))
-    return {
-        period: sample
-        for period, own in pairs.items()
-        if period and (sample := _sample(own, model, gauge, labels))
-    }
+    return {period: own for period, own in pairs.items() if period}
 
 
 def predictions_for(gold: Sequence[Document], tagged: Iterable[Document]) -> list[Document]:
@@ -75,12 +71,15 @@ def predictions_for(gold: Sequence[Document], tagged: Iterable[Document]) -> lis
     return [found[number] for number in range(len(gold))]
 
 
-def _sample(
-    pairs: Sequence[tuple[Document, Document]],
+def sample_of(
+    pairs: Sequence[Pair],
     model: Model | None,
     gauge: Gauge | None,
     labels: Collection[str] | None,
+    read: ReadSentences | None,
 ) -> GoldSample | None:
+    if not pairs:
+        return None
     gold, predicted = zip(*pairs, strict=True)
     scores = score_documents(gold, predicted, labels=labels)
     if not scores.gold:
@@ -90,7 +89,7 @@ def _sample(
     margin = max((high - low) / 2, 2 / scores.gold)
     expected = None
     if model and gauge:
-        expected = gauge.estimate(
-            survey(tagger_of(model), gold, "Tagging the gold", 1).documents
-        ).f1
+        seen = survey(tagger_of(model), gold, "Tagging the gold", 1, read)
+        if seen.unread.total(TOKENS) >= _MOSTLY * seen.total(TOKENS):
+            expected = gauge.estimate(seen.documents).f1
     return GoldSample(scores.gold, Estimate(scores.f1, margin), expected)

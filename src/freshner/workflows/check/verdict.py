@@ -4,19 +4,22 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from freshner.drift.estimate import Estimate, Gauge, confidence
+from freshner.corpus.coverage import Dates
+from freshner.dates import Date
+from freshner.drift.estimate import NAMES, TOKENS, Estimate, Gauge, confidence
 from freshner.drift.reference import FEWEST_WORDS, drift, is_foreign, is_within
 from freshner.model.reference import Reference
-from freshner.scoring.scores import Scores
+from freshner.scoring.scores import FEWEST_GOLD_NAMES, Scores
 from freshner.workflows.check.names import new_names, suspect_names
-from freshner.workflows.check.result import Checked, Verdict
+from freshner.workflows.check.result import FEWEST_NAMES, Checked, Verdict
 from freshner.workflows.check.sample import GoldSample
-from freshner.workflows.survey import Survey
-
-FEWEST_NAMES = 500
+from freshner.workflows.survey import Evidence, Survey
 
 _AMPLE_TOKENS = 50_000  # Most text has enough names in so many. A failing tagger finds few.
 _SURPRISE = 100  # Text that is new to a model never has so many times fewer new names than usual.
+_GONE = 0.2  # Of the reference's names per token. Speeches have a third as many as news.
+_NAMES_TO_MISS = 50  # A text that should have had fewer may lack them by chance.
+_STRAY = 0.01  # The share of unread tokens in a text that still counts as read from end to end.
 _NAMES_FOR_A_RATE = 20
 _BOILERPLATE = 0.2  # Debates and news repeat less than a tenth of their tokens.
 
@@ -24,10 +27,13 @@ _BOILERPLATE = 0.2  # Debates and news repeat less than a tenth of their tokens.
 @dataclass(frozen=True, kw_only=True)
 class Judge:
     reference: Reference
+    swing: float  # How far the reference's periods lie from one another.
+    density: float  # The reference's names per token.
+    stored: Reference | None  # The model's own, even if another was given.
     baseline: Scores | None
+    vouched: Dates | None  # Those of the baseline's gold, unless the model has read more since.
     gauge: Gauge | None
     finds_new_names: bool
-    has_read_reference: bool
     tolerance: float
     seed: int
 
@@ -36,28 +42,36 @@ class Judge:
         return self.reference.names.usual_new_rate if self.finds_new_names else None
 
     def __call__(self, period: str, text: Survey, sample: GoldSample | None) -> Checked:
-        foreign = is_foreign(self.reference.passages, text.passages)
-        rate, new = new_names(text.names, self.reference.names)
-        read = self._has_read(text, rate)
-        moved = drift(self.reference.passages, text.passages, self.seed)
-        has_moved = moved is not None and moved.cbdf > moved.limit
-        enough = text.names.total >= FEWEST_NAMES
-        gauge = self.gauge if enough and not foreign else None
-        estimate = gauge.estimate(text.documents) if gauge else None
-        if read and estimate and not self._has_fallen(estimate):
-            estimate = None  # It is too hopeful on such text, so only a fall is news.
+        """Only text that the model has not read can speak for it. Any text can speak against."""
+        unread = Evidence() if self._knows(text) else text.unread
+        read = 2 * unread.total(TOKENS) < text.total(TOKENS)
+        enough = unread.total(NAMES) >= FEWEST_NAMES
+        all_read = read and not enough
+        judged = text if all_read else unread
+        foreign = any(is_foreign(self.reference.passages, part.passages) for part in (text, unread))
+        gone = not foreign and self._has_lost_names(text, unread)
+        moved = drift(self.reference.passages, judged.passages, self.seed, self.swing)
+        is_reference = all_read and self.reference is self.stored
+        has_moved = moved is not None and moved.cbdf > moved.limit and not is_reference
+        gauge = self.gauge if judged.total(NAMES) >= FEWEST_NAMES and not foreign else None
+        estimate = gauge.estimate(judged.documents) if gauge else None
+        if all_read and estimate and not self._has_fallen(estimate):
+            estimate = None
         estimate = _with_labels(estimate, sample)
+        if all_read and text.names.total >= FEWEST_NAMES:
+            enough = self._is_measured(text, unread, sample)
 
         verdict: Verdict
         if estimate and self._has_fallen(estimate):
             verdict = "aged"
-        elif foreign and text.passages.words >= FEWEST_WORDS:
+        elif gone or (foreign and self._is_plenty(text, unread)):
             verdict = "drifted"
         elif not moved or not (enough or (has_moved and text.tokens >= _AMPLE_TOKENS)):
             verdict = "insufficient"
         else:
             verdict = "drifted" if has_moved else "fresh"
 
+        rate, new = new_names(text.names, self.reference.names)
         return Checked(
             period=period,
             verdict=verdict,
@@ -68,28 +82,56 @@ class Judge:
             cbdf_limit=moved.limit if moved else None,
             sample_words=moved.sample_words if moved else None,
             new_name_rate=rate if self.finds_new_names else None,
-            confidence=confidence(text.documents) if gauge else None,
+            confidence=confidence(judged.documents) if gauge else None,
             estimated_f1=estimate.f1 if estimate else None,
             estimated_f1_interval=estimate.interval if estimate else None,
             foreign=foreign,
+            names_gone=gone,
             already_read=read,
+            unread_names=unread.total(NAMES),
             gold_names=sample.names if sample else 0,
             new_names=new,
             suspect_names=suspect_names(text.names, text.near_misses),
             notes=(
                 *self._blind_spot(sample),
-                *self._notes(text, verdict, foreign, unmeasured=read and not sample),
+                *self._notes(text, verdict, foreign, gone),
+                *([self._lack(text, unread, all_read)] if verdict == "insufficient" else []),
             ),
         )
 
-    def _has_read(self, text: Survey, new_rate: float | None) -> bool:
-        """The reference samples few passages of a large text, but it has nearly all its names."""
-        if not self.has_read_reference:
+    def _knows(self, text: Survey) -> bool:
+        """Format 1 kept no note of the sentences read, but some passages and nearly all names."""
+        if not self.stored:
             return False
-        expected = (self.usual_new_rate or 0) * text.names.total
-        new = (new_rate or 0) * text.names.total
+        usual = self.stored.names.usual_new_rate if self.finds_new_names else None
+        rate = new_names(text.names, self.stored.names)[0]
+        expected, new = ((share or 0) * text.names.total for share in (usual, rate))
         knows_all = expected >= _SURPRISE and new < expected / _SURPRISE
-        return knows_all or is_within(self.reference.passages, text.passages)
+        return knows_all or is_within(self.stored.passages, text.unread.passages)
+
+    def _is_measured(self, text: Survey, unread: Evidence, sample: GoldSample | None) -> bool:
+        """Whether gold speaks for text that was read: a sample's, or the baseline's of its time."""
+        if sample and sample.names >= FEWEST_GOLD_NAMES:
+            return True
+        if not self.vouched or unread.total(TOKENS) > _STRAY * text.total(TOKENS):
+            return False
+        if not (text.dates.last and self.vouched.last):
+            return True
+        return Date.parse(text.dates.last).time - Date.parse(self.vouched.last).time <= 1
+
+    def _is_plenty(self, text: Survey, unread: Evidence) -> bool:
+        """Of foreign text. A line that is repeated all month counts in full."""
+        if is_foreign(self.reference.passages, text.passages):
+            return text.passages.words >= FEWEST_WORDS * (1 - text.repeated_share)
+        return unread.passages.words >= FEWEST_WORDS
+
+    def _has_lost_names(self, text: Survey, unread: Evidence) -> bool:
+        return any(
+            size >= FEWEST_WORDS
+            and size * self.density >= _NAMES_TO_MISS
+            and part.total(NAMES) < _GONE * self.density * part.total(TOKENS)
+            for part, size in ((text, text.tokens), (unread, unread.total(TOKENS)))
+        )
 
     def _has_fallen(self, estimate: Estimate) -> bool:
         if not self.baseline:
@@ -112,37 +154,34 @@ class Judge:
                 f"only a fall of more than {100 * margin:.0f} points would show as `aged`."
             )
 
-    def _notes(
-        self, text: Survey, verdict: Verdict, foreign: bool, unmeasured: bool
-    ) -> Iterator[str]:
+    def _notes(self, text: Survey, verdict: Verdict, foreign: bool, gone: bool) -> Iterator[str]:
         if foreign:
             yield (
                 "The text lacks the reference's commonest words, so it seems to be in another "
                 "language, or not to be running text. Refreshing will not mend that."
             )
-        elif verdict == "drifted" and text.names.total < FEWEST_NAMES:
+        elif gone or (verdict == "drifted" and text.names.total < FEWEST_NAMES):
             yield (
-                f"The tagger found only {text.names.total:,} names in {text.tokens:,} tokens. "
-                "If the text has more, the tagger has failed on it."
-            )
-        if unmeasured:
-            yield (
-                "The model has read this text. That makes it surer of itself, right or wrong, so "
-                "it cannot vouch for its F1 here. Check later text, or give --gold."
+                f"The tagger found only {text.names.total:,} names in {text.tokens:,} tokens, "
+                f"where the reference has {self.density * text.tokens:,.0f}. The text is damaged "
+                "or of another kind, or the tagger has failed on it."
             )
         if text.repeated_share > _BOILERPLATE:
             yield (
                 f"{text.repeated_share:.0%} of the text is repeated sentences, such as boilerplate "
                 "or reprints. Each was counted once."
             )
-        if verdict == "insufficient":
-            yield self._lack(text)
 
-    def _lack(self, text: Survey) -> str:
-        names, words = text.names.total, text.passages.words
+    def _lack(self, text: Survey, unread: Evidence, all_read: bool) -> str:
+        if all_read and self.reference.passages.words >= FEWEST_WORDS:
+            return (
+                "The model has read this text, which makes it surer of itself, right or wrong. "
+                f"A verdict needs {FEWEST_NAMES} names in text that is new to it, or --gold."
+            )
+        part = text if all_read else unread
+        names, words = part.total(NAMES), part.passages.words
         if names < FEWEST_NAMES:
-            distinct = text.tokens * (1 - text.repeated_share)
-            tokens = round(distinct * FEWEST_NAMES / max(names, 1), -2)
+            tokens = round(part.total(TOKENS) * FEWEST_NAMES / max(names, 1), -2)
             about = f": about {tokens:,.0f} tokens of such text" * (names >= _NAMES_FOR_A_RATE)
             return f"A verdict needs {FEWEST_NAMES} names{about}. The tagger found {names:,}."
         if words < FEWEST_WORDS:

@@ -29,7 +29,7 @@ class Demo:
     example: Document  # A paragraph of the second period, as that model tags it.
     study: Study
     check: Check  # Of that model on the later periods, without their labels.
-    fresher: Model  # That model, refreshed with the last period's text and verified on its labels.
+    fresher: Model  # That model, refreshed with the last period's text and measured on its labels.
 
 
 def demo(*, seed: int = 0, jobs: int | None = None) -> Demo:

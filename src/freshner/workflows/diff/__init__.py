@@ -1,7 +1,6 @@
 """What changes when one model takes the place of another."""
 
 import logging
-import math
 from collections.abc import Collection, Sequence
 from itertools import tee
 
@@ -10,16 +9,20 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import Documents, documents_of
 from freshner.model.model import AnyModel, Model, opened
-from freshner.scoring.scores import Gain, Scores, paired_gain, score_documents
+from freshner.scoring.scores import (
+    AMPLE_DOCUMENTS,
+    Gain,
+    Scores,
+    names_to_rule_out,
+    paired_gain,
+    rules_out,
+    score_documents,
+)
 from freshner.workflows.diff.changes import Changes
 from freshner.workflows.diff.result import Diff
 from freshner.workflows.gold import fair_gold, labels_in, listed, require_corrected
 
 logger = logging.getLogger(__name__)
-
-# Resampling a small sample understates how much another would differ.
-_DOCUMENTS_FOR_A_PROOF = 30
-_RULE_OF_THREE = 3  # A fault that none of n names shows may still afflict 3/n of all names.
 
 
 def diff(
@@ -118,11 +121,10 @@ def _measured(
 
 
 def _is_no_worse(gain: Gain, tolerance: float, names: int, documents: int) -> bool:
-    """A test of non-inferiority. Finding no clear difference is not enough."""
-    fewest = math.ceil(_RULE_OF_THREE / tolerance)
-    if names < fewest or documents < _DOCUMENTS_FOR_A_PROOF:
+    fewest = names_to_rule_out(tolerance)
+    if names < fewest or documents < AMPLE_DOCUMENTS:
         raise InputError(
             f"--tolerance {tolerance} needs at least {fewest:,} gold names, in "
-            f"{_DOCUMENTS_FOR_A_PROOF} documents or more. The gold has {names:,} in {documents:,}."
+            f"{AMPLE_DOCUMENTS} documents or more. The gold has {names:,} in {documents:,}."
         )
-    return gain.interval is not None and gain.interval[0] > -tolerance
+    return rules_out(tolerance, gain, names, documents)
