@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from dataclasses import replace
 
 import pytest
@@ -64,5 +65,7 @@ def test_the_demo_trains_tags_and_reports(run, here, monkeypatch):
     assert json.loads((here / "out/check/report.json").read_text())["periods"][0]["names"] > 0
     refreshed = run("info out/refreshed-model --json").json["refresh"]
     assert f"{100 * refreshed['after']['f1']:.1f}" in shown.out
+    monkeypatch.setattr("freshner.demo", lambda **_: sys.exit(9))
+    assert run("demo -o out").status == 9  # It gets as far as the work, without --force.
     tagged = run("tag out/demo-model -", stdin="It is the duty of the Congress to act.").records
     assert [(span["text"], span["label"]) for span in tagged[0]["spans"]] == [("Congress", "ORG")]

@@ -1,3 +1,5 @@
+import hashlib
+import json
 import os
 from pathlib import Path
 
@@ -6,6 +8,7 @@ import pytest
 import freshner
 from freshner import InputError, Model
 from freshner.formats.guard import RECORD
+from freshner.model.outside import stamp_of
 from freshner.workflows.tagged_folder import LEDGER
 
 ALL = ["a", "b", "c"]
@@ -116,6 +119,21 @@ def test_a_folder_with_only_the_ledger_goes_on_and_keeps_its_corrections(written
     Path("out/a.jsonl").write_text("corrected")
     with pytest.raises(InputError, match="--force"):
         written()
+
+
+def test_a_stored_ledger_still_holds_though_options_have_been_added(written, model):
+    options = (
+        "ReadOptions(format=None, encoding=None, text_field=None, date_field=None, "
+        "date_format=None, tag_column=None, tag_names=(), since=None, until=None, where={}, "
+        "retokenize=False, skip_bad=False)"
+    )
+    source, output = Path("in/a.jsonl"), Path("out/a.jsonl").stat()
+    recipe = (freshner.__version__, model.manifest.name, stamp_of(model.manifest.name), None)
+    stamp = [source.name, f"{source.resolve()} {source.stat().st_size} {source.stat().st_mtime_ns}"]
+    origin = hashlib.sha256(f"({(recipe, 'jsonl')}, {options}, {stamp})".encode()).hexdigest()
+    entry = {"name": "'a.jsonl'", "origin": origin, "output": [output.st_size, output.st_mtime_ns]}
+    Path("out", LEDGER).write_text(json.dumps(entry | {"documents": 1}))
+    assert written() == ["b", "c"]
 
 
 def test_a_ledger_cut_by_a_kill_costs_one_file(written):

@@ -13,6 +13,7 @@ def require_folder(
     """For a report and its other `files`. Refuses now what would fail or do harm later."""
     from freshner.formats.atomic import require_replaceable
     from freshner.formats.guard import Guard
+    from freshner.formats.locations import expanded
     from freshner.model.layout import MANIFEST, belongs_to_model
     from freshner.reports.page import REPORT_FILES
 
@@ -22,8 +23,7 @@ def require_folder(
         raise InputError("is a model. Give -o another folder.", str(path))
     reports = [(path / name).resolve() for name in REPORT_FILES]
     for given in (name for names in inputs for name in names or () if name):
-        folder = Path(os.path.expanduser(given)).resolve()  # noqa: PTH111 (It never raises.)
-        if any(report.is_relative_to(folder) for report in reports):
+        if any(report.is_relative_to(Path(expanded(given)).resolve()) for report in reports):
             raise InputError("is an input, and would hold the report. Choose another -o.", given)
     nearest = next(p for p in (path, *path.absolute().parents) if p.exists())
     if not os.access(nearest, os.W_OK):

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, cast
 from freshner.errors import InputError
 from freshner.formats.files import AnyPath
 from freshner.formats.guard import Guard, digest_of
-from freshner.formats.locations import is_url
+from freshner.formats.locations import expanded, is_url
 
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")
@@ -28,7 +28,7 @@ def output_path(given: AnyPath) -> Path:
         raise InputError("an empty string is not a path. Give -o a file or a folder.")
     if is_url(path):
         raise InputError("an output cannot be a URL. Give -o a path, and copy the result there.")
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Unlike `Path`'s, it never raises.)
+    return Path(expanded(path))
 
 
 def is_folder(output: AnyPath) -> bool:

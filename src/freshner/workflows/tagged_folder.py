@@ -59,7 +59,7 @@ class _Ledger:
         self._folder, self._entries = folder, {}
         # Taken before any reading, so that an input that changes meanwhile is tagged again.
         self._origins = {
-            name: hashlib.sha256(ascii((recipe, part.options, stamp)).encode()).hexdigest()
+            name: _origin(recipe, part.options, stamp)
             for name, part in parts.items()
             if (stamp := part.stamp())
         }
@@ -90,6 +90,12 @@ class _Ledger:
     def _stamp(self, name: Path) -> tuple[int, int]:
         status = (self._folder / name).stat()
         return status.st_size, status.st_mtime_ns
+
+
+def _origin(*causes: object) -> str:
+    # Stored ledgers were made without this option, and still hold as long as it is not given.
+    spelled = ascii(causes).replace(" id_field=None,", "")
+    return hashlib.sha256(spelled.encode()).hexdigest()
 
 
 def _key(name: Path) -> str:
