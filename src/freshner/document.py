@@ -120,7 +120,8 @@ def _check_tokens(document: Document, tokens: Sequence[Offsets]) -> None:
         if not reached <= start < end <= length:
             fault = f"the token {start}..{end} is empty, out of order or outside the text"
             raise _misfit(document, "tokens", fault, min(reached, length))
-        if text[reached:start] not in " " and _LETTER.search(text, reached, start):
+        is_plain = start == reached or (start - reached == 1 and text[reached] == " ")
+        if not is_plain and _LETTER.search(text, reached, start):
             break
         reached = end
     left_out = _LETTER.search(text, reached)

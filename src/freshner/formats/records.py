@@ -308,6 +308,8 @@ def _take_stretches(record: Record, key: str, length: int, place: str) -> list[O
             f"{key!r} holds {given!r:.60}, not offset pairs such as [[0, 3], [4, 8]].{way_out}",
             place,
         ) from None
+    if key == "tokens":  # `check_fit` goes through them.
+        return pairs
     reached = 0
     for start, end in pairs:
         if not reached <= start < end <= length:
