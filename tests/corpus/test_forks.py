@@ -9,6 +9,7 @@ SCRIPT = """
 import os, signal, sys, threading, time
 import freshner
 from freshner.taggers.window.table import TypeTable, _Page
+from freshner.taggers.window.tagger import WindowTagger
 from numba.core.compiler_lock import global_compiler_lock
 
 model, inside = freshner.load(sys.argv[1]), threading.Event()
@@ -19,6 +20,12 @@ def held_up(function):
             inside.set()
             time.sleep(0.5)
         return function(*arguments, **options)
+    return wrapper
+
+def locked(function, lock=threading.Lock()):
+    def wrapper(*arguments):
+        with lock:
+            return function(*arguments)
     return wrapper
 
 work = lambda: model("Rain fell in Bodega.")
@@ -35,6 +42,7 @@ sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 SETUPS = {
     "the type table's lock": "_Page.reserve = held_up(_Page.reserve)",
     "a cached property": "TypeTable.__init__ = held_up(TypeTable.__init__)",
+    "a lock of any tagger": "WindowTagger.find = locked(held_up(WindowTagger.find))",
     "the compiler": "work = global_compiler_lock(held_up(int))",
 }
 

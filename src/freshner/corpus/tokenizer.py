@@ -148,10 +148,10 @@ def _given_tokens(documents: Sequence[Document], codes: Codes, origins: Ints) ->
     wrong = (starts >= ends) | (starts < origins[owner]) | (ends >= origins[owner + 1])
     wrong[1:] |= starts[1:] < ends[:-1]
     if wrong.any():
-        check_fit(documents[owner[wrong.argmax()]])
+        check_fit(documents[int(owner[wrong.argmax()])])
     visible = np.append(0, np.cumsum(codes > ord(" ")))
     held = np.bincount(owner, visible[ends] - visible[starts], len(documents))
-    for number in np.flatnonzero(held < np.diff(visible[origins])):
+    for number in np.flatnonzero(held < np.diff(visible[origins])).tolist():
         check_fit(documents[number])
     return tokens
 

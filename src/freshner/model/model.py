@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from freshner.corpus.forks import delaying_forks
 from freshner.corpus.mapreduce import batches
 from freshner.corpus.shards import map_for
 from freshner.document import TAGGED_BY, Document, Span
@@ -46,7 +47,7 @@ class Model:
         """The names in one text."""
         if not isinstance(text, str | Document):
             raise InputError(f"a model takes one text, not {text!r:.60}. For many, use `pipe`.")
-        return self._tagger([text if isinstance(text, Document) else Document(text)])[0]
+        return self._names([text if isinstance(text, Document) else Document(text)])[0]
 
     def pipe(self, documents: Documents, *, jobs: int | None = None) -> Iterator[Document]:
         """The documents with this model's names, lazily and in order.
@@ -100,10 +101,14 @@ class Model:
 
         return facts_table(self.manifest)
 
+    def _names(self, documents: list[Document]) -> list[list[Span]]:
+        with delaying_forks():
+            return self._tagger(documents)
+
     def _tag(self, documents: list[Document]) -> list[Document]:
         return [
             replace(document, spans=spans, meta={**document.meta, TAGGED_BY: self.manifest.name})
-            for document, spans in zip(documents, self._tagger(documents), strict=True)
+            for document, spans in zip(documents, self._names(documents), strict=True)
         ]
 
 
