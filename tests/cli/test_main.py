@@ -47,7 +47,7 @@ def test_quiet_hides_notes_and_progress_for_one_run(run, monkeypatch, line):
 
 
 def test_quiet_keeps_warnings_and_errors(run):
-    assert run("-q tag model -", stdin='{"text": "a"}').err.startswith("Warning: ")
+    assert run("-q tag model - --date-field day", stdin='{"text": "a"}').err.startswith("Warning: ")
     assert run("-q tag model absent.txt").err.startswith("Error: absent.txt")
 
 

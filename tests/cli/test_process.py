@@ -1,7 +1,9 @@
 """Real processes that are stopped, or that run out of room or of readers."""
 
+import json
 import os
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -14,7 +16,7 @@ import freshner
 
 @pytest.fixture
 def waiting(start, here, tmp_path_factory):
-    """Starts a command that has begun its output and is copying its input, which has not ended."""
+    """Starts a command that has begun its output and is reading its input, which has not ended."""
 
     def waiting(line, **arguments):
         temporary = tmp_path_factory.mktemp("temporary")
@@ -139,3 +141,23 @@ def test_standard_output_may_not_feed_an_input(start, here):
 def test_an_error_ends_the_progress_bar_before_it_is_told(on_terminal):
     shown = on_terminal("tag model gold.jsonl -o /dev/full")
     assert 0 <= shown.index("\x1b[?25l") < shown.index("\x1b[?25h") < shown.index("Error")
+
+
+@pytest.mark.parametrize(
+    ("line", "record"),
+    [
+        ("tag model - --jobs 1", '{{"text": "{}"}}'),
+        ("tag model /dev/stdin --jobs 3", "{}"),
+        ("convert - -o -", '{{"text": "{}"}}'),
+    ],
+)
+def test_a_record_is_answered_while_its_pipe_stays_open(start, line, record):
+    process = start(f"-q {line}", {"TMPDIR": str(Path.cwd())}, stdin=subprocess.PIPE, bufsize=0)
+    for text in "Rain fell in Bodega.", "The road to Bodega is closed.":
+        process.stdin.write(record.format(text).encode() + b"\n")
+        assert select.select([process.stdout], [], [], 120)[0]
+        assert json.loads(process.stdout.readline())["text"] == text
+    assert not list(Path().glob("freshner-*"))
+    process.stdout.close()  # As `head` does. The next answer ends the run, with its input open.
+    process.stdin.write(record.format("Nobody reads this.").encode() + b"\n")
+    assert (process.wait(120), process.stderr.read()) == (1, b"")

@@ -108,8 +108,8 @@ def test_a_zip_must_hold_one_file(tmp_path):
         list(read(tmp_path / "a.zip"))
 
 
-@pytest.mark.parametrize(("format", "expected"), [(None, '{"text": "a"}'), ("jsonl", "a")])
-def test_standard_input_is_text_by_default_and_can_be_read_twice(monkeypatch, format, expected):
+@pytest.mark.parametrize(("format", "expected"), [("text", '{"text": "a"}'), (None, "a")])
+def test_standard_input_shows_its_format_and_can_be_read_twice(monkeypatch, format, expected):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "a"}')))
     source = read("-", format=format)
     assert texts(source) == texts(source) == expected

@@ -53,3 +53,11 @@ def test_an_order_that_nothing_settles_is_asked_for(save):
     with pytest.raises(InputError, match="--date-format"):
         list(read(path))
     assert dates(read(path, date_format="%m-%d-%Y")) == ["1994-03-04"]
+
+
+def test_each_line_may_be_a_document(save):
+    documents = read(save("1994-05-17.txt", "One\r\n\nTwo"), format="lines")
+    assert [(d.text, str(d.date)) for d in documents] == [
+        ("One", "1994-05-17"),
+        ("Two", "1994-05-17"),
+    ]

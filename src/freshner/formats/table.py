@@ -28,7 +28,7 @@ from freshner.formats import (
     xlsx,
 )
 from freshner.formats.exports import SHAPES
-from freshner.formats.files import PACKED_SUFFIXES, InputFile, StandardInput, inner_suffix
+from freshner.formats.files import PACKED_SUFFIXES, InputFile, inner_suffix
 from freshner.formats.options import ReadOptions
 
 Reader = Callable[[InputFile, ReadOptions], Iterator[Document]]
@@ -56,6 +56,7 @@ FORMATS = {
     "cetempublico": Format(cetempublico.read, cetempublico.recognises),
     "conll": Format(conll.read, conll.recognises, conll.SUFFIXES, conll.write, writes_tokens=True),
     "text": Format(text.read, suffixes=text.SUFFIXES),
+    "lines": Format(text.read_lines),
     "csv": Format(csv.read, suffixes=csv.SUFFIXES, tabulate=csv.tabulate, writes_only_names=True),
     "marked": Format(csv.read, suffixes=csv.SUFFIXES, tabulate=marked.tabulate),
     "counts": Format(None, suffixes=csv.SUFFIXES, tabulate=counts.tabulate, writes_only_names=True),
@@ -142,10 +143,6 @@ def format_for(path: Path, name: str | None) -> Format:
 
 def _told(file: InputFile, head: str, options: ReadOptions) -> str:
     """The format of a text file that the user has not named."""
-    if isinstance(file, StandardInput):
-        if jsonl.recognises(head):
-            file.warn("looks like JSON, but is read as plain text. Give --from jsonl for records.")
-        return "text"
     if brat.annotations_of(file):
         return "brat"
     for name, format in FORMATS.items():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import Documents, Source, documents_of, write
 from freshner.formats.atomic import is_folder, output_path
+from freshner.formats.bursts import bursts
 from freshner.formats.files import AnyPath
 from freshner.model.model import AnyModel, opened, with_fixes
 from freshner.model.outside import stamp_of
@@ -94,6 +96,7 @@ class Tagged(Iterator[Document]):
     def _write_each(self, folder: Path, to: str | None, force: bool) -> int:
         if not isinstance(self._source, Source):
             raise InputError("is a folder, and the input is not files. Name a file.", str(folder))
+        self._source.stream()
         parts = file_names(self._source, to)
         self._protect([folder / name for name in parts])
         require_outside(self._given, folder)
@@ -109,9 +112,10 @@ class Tagged(Iterator[Document]):
 
     def _tag(self, documents: Iterable[Document]) -> Iterator[Document]:
         done = 0
-        documents = Spread(documents, self._cluster) if self._cluster else documents
+        parts = (Spread(own, self._cluster) if self._cluster else own for own in bursts(documents))
+        tagged = (self._model.pipe(part, jobs=self._jobs) for part in parts)
         with progress.step("Tagging", unit="characters") as advance:
-            for document in self._model.pipe(documents, jobs=self._jobs):
+            for document in chain.from_iterable(tagged):
                 yield document
                 done += len(document.text)
                 if done >= _REPORTED_CHARACTERS:
