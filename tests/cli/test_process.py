@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -158,6 +159,8 @@ def test_a_record_is_answered_while_its_pipe_stays_open(start, line, record):
         assert select.select([process.stdout], [], [], 120)[0]
         assert json.loads(process.stdout.readline())["text"] == text
     assert not list(Path().glob("freshner-*"))
-    process.stdout.close()  # As `head` does. The next answer ends the run, with its input open.
-    process.stdin.write(record.format("Nobody reads this.").encode() + b"\n")
-    assert (process.wait(120), process.stderr.read()) == (1, b"")
+    process.stdout.close()  # As `head` does.
+    with suppress(BrokenPipeError):
+        while process.poll() is None:
+            process.stdin.write(record.format("Nobody reads this.").encode() + b"\n")
+    assert (process.wait(), process.stderr.read()) == (1, b"")

@@ -1,8 +1,7 @@
 """Work that reads its input once, and answers a pipe whenever that pauses."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 
 from freshner.document import Document
 from freshner.formats.read_ahead import ReadAhead
@@ -11,8 +10,6 @@ from freshner.formats.source import Source
 _PAUSE_SECONDS = 0.05  # Too short for a person to notice.
 _FLOWING_SIZE = 100_000  # A pipe that gives this much in that time soon fills a batch.
 _RECORD_SIZE = 200  # What a document costs beside its text, so that short ones fill the room too.
-
-_on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
 
 
 def read_once(documents: Iterable[Document]) -> Iterable[Document]:
@@ -30,18 +27,6 @@ def bursts(documents: Iterable[Document]) -> Iterator[Iterable[Document]]:
     with closing(ReadAhead(iter(read_once(documents)), _size)) as ahead:
         while ahead.has_more():
             yield ahead.until_pause(_PAUSE_SECONDS, _FLOWING_SIZE)
-            if flush := _on_pause.get():
-                flush()
-
-
-@contextmanager
-def flushing_at_pauses(flush: Callable[[], None]) -> Iterator[None]:
-    """For a writer: `flush` is called when a burst is done, before the wait for the next."""
-    token = _on_pause.set(flush)
-    try:
-        yield
-    finally:
-        _on_pause.reset(token)
 
 
 def _size(document: Document) -> int:

@@ -5,7 +5,6 @@ import gzip
 import lzma
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -13,7 +12,7 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.formats import sheet, table, workbook, xlsx
 from freshner.formats.atomic import replacing
-from freshner.formats.bursts import bursts, flushing_at_pauses
+from freshner.formats.bursts import read_once
 from freshner.formats.files import AnyPath, inner_suffix
 from freshner.formats.guard import Guard
 
@@ -51,7 +50,7 @@ def write_to(
 ) -> int:
     """Fill an open file as `write` would one of that name."""
     chosen, suffix = table.format_for(name, format), inner_suffix(name)
-    documents = chain.from_iterable(bursts(documents))
+    documents = read_once(documents)
     if tokenize and chosen.writes_tokens:
         documents = (tokenize(each) if each.tokens is None else each for each in documents)
     count = 0
@@ -69,7 +68,7 @@ def write_to(
                 "Use `tag`, or --to marked for a table of the texts."
             )
 
-    with flushing_at_pauses(file.flush), _packing(file, name) as stream:
+    with _packing(file, name) as stream:
         if chosen.write:
             pieces = chosen.write(counted())
             stream.writelines(_array(pieces) if chosen.json_lines and suffix == ".json" else pieces)
