@@ -69,6 +69,11 @@ def test_a_feed_of_one_error_message_fails_every_gate(check):
     assert statuses(check([Document("The page is closed.")] * 2000)) == [3, 3, 3]
 
 
+def test_a_month_of_symbols_with_a_few_odd_words_fails_every_gate(check, same):
+    junk = dated(same[:20], "2005-02-10", lambda text: backwards(text) + " # ¤" * 300)
+    assert statuses(check(dated(same, "2005-01-10") + junk, by="month")) == [3, 3, 3]
+
+
 def test_predictions_that_stopped_fail_every_gate(news, same):
     text = [replace(d, date="2005") for d in same] + dated(news(240, seed=6), "2006")
     assert statuses(freshner.check(None, text, by="year", reference=news(240))) == [3, 3, 3]

@@ -38,7 +38,8 @@ def _lack(check: "Check", period: "Checked", gate: str) -> str | None:
     if period.verdict == "insufficient":
         return period.notes[-1]
     if period.is_all_read and period.gold_names < FEWEST_GOLD_NAMES:
-        is_proved = check.baseline_refresh > 0  # The refresh's gold measured this text.
+        # A proved refresh's gold speaks for the text that it read, and else that is not fresh.
+        is_proved = check.baseline_refresh > 0 and period.verdict == "fresh"
         return None if is_proved else "The model has read it. Check later text, or give --gold."
     if gate != "aged":
         return None

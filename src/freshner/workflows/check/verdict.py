@@ -49,7 +49,8 @@ class Judge:
         all_read = read and not enough
         judged = text if all_read else unread
         foreign = any(is_foreign(self.reference.passages, part.passages) for part in (text, unread))
-        gone = not foreign and self._has_lost_names(text, unread)
+        much_foreign = foreign and self._is_plenty(text, unread)
+        gone = not much_foreign and self._has_lost_names(text, unread)
         moved = drift(self.reference.passages, judged.passages, self.seed, self.swing)
         is_reference = all_read and self.reference is self.stored
         has_moved = moved is not None and moved.cbdf > moved.limit and not is_reference
@@ -64,7 +65,7 @@ class Judge:
         verdict: Verdict
         if estimate and self._has_fallen(estimate):
             verdict = "aged"
-        elif gone or (foreign and self._is_plenty(text, unread)):
+        elif gone or much_foreign:
             verdict = "drifted"
         elif not moved or not (enough or (has_moved and text.tokens >= _AMPLE_TOKENS)):
             verdict = "insufficient"
