@@ -7,7 +7,7 @@ demo: .venv/.demo
 	$(BIN)/freshner demo
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -28,15 +28,17 @@ CALLS = {
         jobs=None, cluster=None""",
     "compare": """a, b, *, model=None, on='words', sample_words=1000000, splits=None, seed=0,
         jobs=None, cluster=None""",
-    "convert": "documents, output, *, to=None",
+    "convert": "documents, output, *, to=None, force=False",
     "demo": "*, seed=0, jobs=None",
     "diff": "a, b, documents, *, gold=None, labels=None, tolerance=None, top=10, seed=0, jobs=None",
-    "evaluate": "model, gold, *, labels=None, metric='exact', fixes=None, seed=0, jobs=None",
+    "evaluate": """model, gold, *, labels=None, metric='exact', fixes=None, allow_taught=False,
+        seed=0, jobs=None""",
     "info": "model",
     "load": "path",
     "names": "model, words=(), *, top=20",
     "read": "path, /, *more, **options",
-    "refresh": "model, text, *, labelled=None, gold=None, seed=None, jobs=None, cluster=None",
+    "refresh": """model, text=None, *, labelled=None, gold=None, seed=None, jobs=None,
+        cluster=None""",
     "score": "gold, predicted, *, labels=None, metric='exact', seed=0",
     "study": """labelled, *, by, text=None, method='crf', settings=None, labels=None,
         metric='exact', seed=0, jobs=None""",
@@ -61,11 +63,11 @@ MODEL_METHODS = {
     "tag_only": "",
     "tokenized": "document",
 }
-READ_OPTIONS = """format encoding text_field date_field date_format tag_column tag_names since until
-    where retokenize skip_bad"""
+READ_OPTIONS = """format encoding text_field id_field date_field date_format tag_column tag_names
+    since until where retokenize skip_bad"""
 # What a function's result has besides its JSON keys.
 RESULT_MEMBERS = {
-    "check": "to_dict to_frame latest",
+    "check": "to_dict to_frame latest require",
     "compare": "to_dict to_frame",
     "demo": "study check model fresher documents",
     "diff": "to_dict to_frame",
@@ -79,26 +81,26 @@ RESULT_MEMBERS = {
 
 # The command line
 
-READING = """--from --encoding --text-field --date-field --date-format --tag-column --tag-names
-    --since --until --where --retokenize --skip-bad"""
+READING = """--from --encoding --text-field --id-field --date-field --date-format --tag-column
+    --tag-names --since --until --where --retokenize --skip-bad"""
 COMMANDS = {  # Each takes -q and --quiet too.
-    "demo": "-o --output --seed --jobs --json",
+    "demo": "-o --output --force --seed --jobs --json",
     "train": f"""-o --output --names --text --dev --vectors --method --set --tag-only --force
         --seed --jobs --cluster --json {READING}""",
-    "tag": f"-o --output --to --fixes --seed --jobs --cluster {READING}",
-    "eval": f"--labels --metric --fixes --seed --jobs --json {READING}",
+    "tag": f"-o --output --to --fixes --force --seed --jobs --cluster {READING}",
+    "eval": f"--labels --metric --fixes --allow-taught --seed --jobs --json {READING}",
     "score": f"--labels --metric --seed --json {READING}",
     "compare": f"--model --on --sample-words --splits --seed --jobs --cluster --json {READING}",
-    "study": f"""-o --output --by --text --method --set --labels --metric --seed --jobs --json
-        {READING}""",
-    "check": f"""-o --output --by --gold --reference --fail-on --tolerance --predictions --seed
-        --jobs --cluster --json {READING}""",
+    "study": f"""-o --output --by --text --method --set --labels --metric --force --seed --jobs
+        --json {READING}""",
+    "check": f"""-o --output --by --gold --reference --fail-on --tolerance --predictions --force
+        --seed --jobs --cluster --json {READING}""",
     "refresh": f"-o --output --labelled --gold --force --seed --jobs --cluster --json {READING}",
     "diff": f"--gold --labels --tolerance --top --seed --jobs --json {READING}",
-    "suggest": f"-o --output -n --to --random --seed --jobs {READING}",
+    "suggest": f"-o --output -n --to --random --force --seed --jobs {READING}",
     "names": "--top --json",
     "info": "--json",
-    "convert": f"-o --output --to {READING}",
+    "convert": f"-o --output --to --force {READING}",
 }
 # Options that are no argument of the command's function: they say what to do with its result.
 ONLY_OF_COMMANDS = "output to force json quiet fail_on predictions"
@@ -116,7 +118,7 @@ SETTINGS = {
 METRIC_NAMES = "exact token harem"
 READ_FORMATS = """jsonl hipe harem cetempublico conll text csv xlsx parquet spacy brat hf doccano
     label-studio prodigy marked"""
-WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio marked counts"
+WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio marked counts xlsx"
 
 
 # JSON
@@ -142,7 +144,7 @@ NAME = keys("name label count example")
 CHANGE = keys("name old_label new_label old_name count examples")
 LISTED = keys("name label taught found")
 REFRESH = keys(
-    "of verified",
+    "of verified proved",
     before=SCORES,
     after=SCORES,
     gain=GAIN,
@@ -344,7 +346,9 @@ def test_the_methods_and_their_settings():
 def test_the_metrics_and_the_formats():
     assert set(METRICS) == words(METRIC_NAMES)
     assert {name for name, format in FORMATS.items() if format.read} == words(READ_FORMATS)
-    assert {name for name, format in FORMATS.items() if format.write} == words(WRITTEN_FORMATS)
+    assert {name for name, format in FORMATS.items() if format.write or format.tabulate} == words(
+        WRITTEN_FORMATS
+    )
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,7 @@ def command(
         bool,
         typer.Option("--predictions", help="Give no MODEL: the input has another system's spans."),
     ] = False,
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -72,7 +73,7 @@ def command(
         raise InputError("is a model, and --predictions takes none. Leave one out.", paths[0])
     if fail_on is not None:
         failing(fail_on)  # A slip is refused before the work.
-    require_folder(output, inputs, gold, reference)
+    require_folder(output, inputs, gold, reference, force=force)
     result = check(
         model,
         reading.main(inputs),
@@ -86,7 +87,7 @@ def command(
     )
     text = "TEXT" if "-" in inputs or len(inputs) > _MOST_QUOTED_INPUTS else shlex.join(inputs)
     typed = {"model": shlex.quote(model or ""), "text": " ".join([text, *reading.as_typed()])}
-    page = write_check(result, output, **typed)
+    page = write_check(result, output, force=force, **typed)
     if json:
         print_json(result)
     else:

@@ -67,7 +67,7 @@ def command(
         note(folder, digest_of(folder))
     convert(result.documents, data, force=force)
     typed = {"model": _quoted(model), "text": f"{_quoted(data)} --since 2005"}
-    checked = write_check(result.check, output / "check", _ABOUT, **typed)
+    checked = write_check(result.check, output / "check", _ABOUT, force=force, **typed)
     page = write_study(result.study, output, _ABOUT, force=force)
     if json:
         print_json(result.study)

@@ -42,13 +42,14 @@ def command(
     from freshner import refresh
     from freshner.cli.views.refresh import show_refresh
     from freshner.model.folder import require_vacant
-    from freshner.workflows.outputs import warn_if_inside
+    from freshner.model.layout import real_path
+    from freshner.workflows.outputs import require_outside
 
-    if output.resolve().is_relative_to(Path(model).resolve()):
+    if real_path(output).is_relative_to(real_path(model)):
         raise InputError("is the old model, or in it. Give -o another folder.", str(output))
     require_vacant(output, force)
     if (source := reading.main(text) if text else None) is not None:
-        warn_if_inside(source, output)
+        require_outside(source, output)
     show = print_json if json else show_refresh
     try:
         fresher = refresh(

@@ -55,12 +55,12 @@ def command(
     from freshner.cli.views import show_scores
     from freshner.model.folder import require_vacant
     from freshner.model.layout import training_path
-    from freshner.workflows.outputs import warn_if_inside
+    from freshner.workflows.outputs import require_outside
 
     require_vacant(output, force, tag_only=tag_only)
     taught = reading.main(labelled) if labelled else None
     unlabeled = reading.main(text) if text and not labelled else reading.text(text)
-    warn_if_inside([source for source in (taught, unlabeled) if source], output)
+    require_outside([source for source in (taught, unlabeled) if source], output)
     model = train(
         taught,
         names=_name_lists(names or [], reading.options.get("encoding")),

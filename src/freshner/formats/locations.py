@@ -55,9 +55,14 @@ def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
     if (real := folder.resolve()) in ancestors:  # A link back to a folder above.
         return
     for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if is_hidden(path.name):
+        if is_hidden(path.name) or _is_training_folder(path):
             continue
         if path.is_dir():
             yield from _walk(path, ancestors | {real})
         elif path.is_file() or not path.exists():  # A broken link is reported when it is read.
             yield path
+
+
+def _is_training_folder(path: Path) -> bool:
+    """A model's private copy of its labelled text must never pass for new input."""
+    return path.suffix == ".training" and (path / "manifest.json").is_file()

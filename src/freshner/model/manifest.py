@@ -59,7 +59,7 @@ class Manifest(Result):
     refreshes: int = 0
     refresh: Refresh | None = None  # The last one.
     baseline: Baseline | None = None  # That of the last proved refresh.
-    optimism: float = 0  # The confidence, in log-odds, that it has since gained by mere reading.
+    optimism: float = 0.0  # The confidence, in log-odds, that it has since gained by mere reading.
     tag_only: bool  # Whether the sources were left out.
 
     @property

@@ -1,6 +1,5 @@
 """Where documents may be written, so that nothing of the user's is lost."""
 
-import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,8 +10,6 @@ from freshner.formats.atomic import output_path
 from freshner.formats.files import PACKED_SUFFIXES, AnyPath
 from freshner.formats.table import format_for
 from freshner.model.layout import belongs_to_model
-
-logger = logging.getLogger(__name__)
 
 _WAY_OUT = "and would be lost. Choose another output."
 
@@ -43,16 +40,6 @@ def require_outside(inputs: Documents, output: AnyPath | None) -> None:
             "is inside an input folder, so the next command on that folder would take it for "
             "input. Choose an output outside it.",
             str(output),
-        )
-
-
-def warn_if_inside(inputs: Documents, output: AnyPath | None) -> None:
-    """This run is not harmed, since its files are listed before it writes."""
-    if output not in (None, "-") and any(source.would_read(output) for source in _sources(inputs)):
-        logger.warning(
-            "%s is inside an input folder, so the next command on that folder will take it for "
-            "input. Move it out afterwards.",
-            output,
         )
 
 

@@ -13,7 +13,7 @@ from freshner.drift.reference import ENOUGH_WORDS, is_foreign
 from freshner.errors import GateError, InputError
 from freshner.formats import Documents, rereadable
 from freshner.model.manifest import LearnedName, Manifest, Refresh
-from freshner.model.model import AnyModel, Model, opened, stored_sources, tagger_of
+from freshner.model.model import AnyModel, Model, opened, required_sources, tagger_of
 from freshner.model.outside import is_outside
 from freshner.model.reference import KnownNames, Reference
 from freshner.model.sources import Lessons, source_files, stored_sample, stored_words
@@ -63,7 +63,7 @@ def refresh(
         raise InputError("there is nothing new to learn from. Give new text, --labelled, or both.")
     old = opened(model)
     _require_sources(old.manifest)
-    method, files = old.manifest.method, stored_sources(old)
+    method, files = old.manifest.method, required_sources(old)
     unlabeled = spread(() if text is None else rereadable(text), cluster)
     added = [] if labelled is None else labelled_documents(labelled, "to learn from")
     recent = fair_gold(gold, old, learning=added)

@@ -10,14 +10,22 @@ from freshner.workflows.check.result import Check
 
 
 def write_check(
-    check: Check, folder: Path, about: str = "", *, model: str = "MODEL", text: str = "TEXT"
+    check: Check,
+    folder: Path,
+    about: str = "",
+    *,
+    model: str = "MODEL",
+    text: str = "TEXT",
+    force: bool = False,
 ) -> Path:
     """Returns the page's path.
 
     `about` says where the data comes from. `model` and `text` go into the command that the page
     advises, as a shell would take them.
     """
-    return write_report(folder, check, _page(check, about, model, text, alone=False), {})
+    return write_report(
+        folder, check, _page(check, about, model, text, alone=False), {}, force=force
+    )
 
 
 def check_frame(check: Check) -> str:

@@ -12,7 +12,14 @@ from freshner.drift.reference import FEWEST_WORDS, usual_swing
 from freshner.errors import InputError
 from freshner.formats import Documents, rereadable
 from freshner.model.manifest import Manifest
-from freshner.model.model import AnyModel, Model, opened, stored_sources, tagger_of
+from freshner.model.model import (
+    AnyModel,
+    Model,
+    opened,
+    required_sources,
+    stored_sources,
+    tagger_of,
+)
 from freshner.model.reference import KnownNames, Reference
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import METHODS
@@ -56,7 +63,7 @@ def check(
     _require_reference(manifest, given)
 
     calendar = Calendar.of(text if model else _predicted(text), by)
-    files = stored_sources(model) if model else {}
+    files = (required_sources if given is None else stored_sources)(model) if model else {}
     stored = Reference.of(files) if files else None
     standing = manifest.standing if manifest else None
     baseline, scored = _baseline(model, given, labelled, jobs) if model else (None, None)
