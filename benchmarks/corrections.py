@@ -9,8 +9,8 @@ from pathlib import Path
 
 import freshner
 from freshner import Document
-from freshner.workflows.corrections import uncorrected
-from freshner.workflows.splits import excerpt
+from freshner.data.corrections import uncorrected
+from freshner.data.splits import excerpt
 
 DRAWS, SIZE = 300, 200
 TASKS = {

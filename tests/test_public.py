@@ -15,8 +15,8 @@ import typer
 
 import freshner
 from freshner.cli import app
-from freshner.formats.options import ReadOptions
-from freshner.formats.table import FORMATS
+from freshner.io.format_table import FORMATS
+from freshner.io.options import ReadOptions
 from freshner.model.manifest import Refresh
 from freshner.scoring.metrics import METRICS
 from freshner.taggers.methods import METHODS

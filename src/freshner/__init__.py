@@ -8,7 +8,7 @@ from freshner.version import __version__
 if TYPE_CHECKING:
     from freshner.document import Document, Span
     from freshner.errors import FreshnerError, GateError, InputError
-    from freshner.formats import read
+    from freshner.io import read
     from freshner.model.model import Model, info, load
     from freshner.workflows.check import check
     from freshner.workflows.compare import compare

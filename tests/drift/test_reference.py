@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from freshner import Document
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.dates import Date
 from freshner.drift import reference
 from freshner.drift.reference import (
@@ -17,6 +16,7 @@ from freshner.drift.reference import (
     is_foreign,
     usual_swing,
 )
+from freshner.text.tokenizer import Tokenizer
 
 WEIGHTS = [1 / rank for rank in range(1, 3001)]
 

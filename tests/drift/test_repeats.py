@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freshner import Document
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.drift import repeats
 from freshner.drift.repeats import Repeats, sentence_keys
+from freshner.text.tokenizer import Tokenizer
 
 
 @given(st.lists(st.lists(st.integers(0, 30))))

@@ -1,13 +1,13 @@
 import pytest
 
 from freshner import Document
-from freshner.corpus import mapreduce
-from freshner.corpus.archive import Archive
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.lexicon.archive import Archive
+from freshner.parallel import threads
+from freshner.text.tokenizer import Tokenizer
 
 
 @pytest.fixture
 def archive_of(monkeypatch):
     """Makes an archive of texts, in batches so small that their counts have to be merged."""
-    monkeypatch.setattr(mapreduce, "BATCH_DOCUMENTS", 3)
+    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 3)
     return lambda texts, jobs=1: Archive([Document(text) for text in texts], Tokenizer(), jobs)

@@ -1,10 +1,10 @@
 import numpy as np
 
 from freshner import Document
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.tokenizer import Tokenizer
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.decisions import count_decisions
+from freshner.text.keys import KeyIndex
+from freshner.text.tokenizer import Tokenizer
+from freshner.text.vocabulary import Vocabulary
 
 
 def judge(corpus):

@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.guesses import Guesses, learn_guesses
 from freshner.taggers.window.features import feature_keys
+from freshner.text.vocabulary import Vocabulary
 
 ENDINGS = {"ovski": [1, 0], "ingen": [0, 1]}
 

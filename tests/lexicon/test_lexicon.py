@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.lexicon import ENTRY_UNITS, Lexicon
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.vectors import quantised
 from freshner.taggers.window.features import feature_keys
+from freshner.text.vocabulary import Vocabulary
 
 BARE = Lexicon.of(Vocabulary.of(["porto", "Faro"]).keys)
 VECTORS = quantised(np.eye(2, dtype=np.float32))

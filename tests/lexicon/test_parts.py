@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.parts import heads_and_tails
+from freshner.text.keys import KeyIndex
+from freshner.text.vocabulary import Vocabulary
 
 
 def parts(words, known):

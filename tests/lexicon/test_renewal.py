@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 from scipy.stats import special_ortho_group
 
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon import renewal
 from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.vectors import quantised
 from freshner.lexicon.words import WordCounts
+from freshner.text.vocabulary import Vocabulary
 
 
 def counted(**counts):

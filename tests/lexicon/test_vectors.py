@@ -5,11 +5,11 @@ import pytest
 from scipy import sparse
 
 from freshner import Document
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.tokenizer import Tokenizer
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.vectors import CONTEXT_WORDS, DISTANCES, count_contexts, learn_vectors, ppmi
 from freshner.lexicon.words import count_words
+from freshner.text.keys import KeyIndex
+from freshner.text.tokenizer import Tokenizer
+from freshner.text.vocabulary import Vocabulary
 
 
 def test_contexts_are_counted_by_distance_and_within_sentences():

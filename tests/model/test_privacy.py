@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import freshner
-from freshner.corpus.tokenizer import hashed
 from freshner.model.manifest import LearnedName
 from freshner.model.model import tagger_of
+from freshner.text.tokenizer import hashed
 
 ABBREVIATION, PARTED, SEPARATOR, WORD = "Qzyxv", "Wqjzk", "jxqvw", "zzqwkj"
 NAME, LISTED = "Xqvörzj", "Kjxqzw"

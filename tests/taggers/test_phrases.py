@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freshner import Document
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.stored import Stored
 from freshner.taggers.phrases import Phrases, run_keys, word_keys_of
-from freshner.taggers.protocol import Stored
+from freshner.text.tokenizer import Tokenizer
 
 words = st.sampled_from(["ab", "cd", "ef"])
 runs = st.lists(words, min_size=1, max_size=4).map(tuple)

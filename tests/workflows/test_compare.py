@@ -5,7 +5,7 @@ import pytest
 
 import freshner
 from freshner import Document, InputError
-from freshner.corpus import mapreduce
+from freshner.parallel import threads
 from freshner.workflows import compare
 
 WORDS = [f"w{rank}" for rank in range(400)]
@@ -96,7 +96,7 @@ def test_the_spelling_reform_sets_the_bundestags_1996_apart_from_2001(public_dat
 
 def test_beyond_the_bound_rare_names_are_dropped_but_still_counted(marked, monkeypatch):
     monkeypatch.setattr(compare, "MOST_NAMES", 1)
-    monkeypatch.setattr(mapreduce, "BATCH_DOCUMENTS", 50)
+    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 50)
     a, b = ([marked(f"[Ana PER] met [{side}{n} PER]") for n in range(300)] for side in "AB")
     result = freshner.compare(a + corpus(0), b + corpus(1))
     assert (result.name_counts.a, result.type_overlap) == (600, 1)

@@ -5,7 +5,7 @@ import pytest
 
 import freshner
 from freshner import Document, GateError, InputError, Span
-from freshner.workflows.splits import excerpt
+from freshner.data.splits import excerpt
 
 
 def unlabeled(documents):

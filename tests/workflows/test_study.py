@@ -6,7 +6,7 @@ import pytest
 
 import freshner
 from freshner import Document, InputError
-from freshner.workflows.splits import count_tokens
+from freshner.data.splits import count_tokens
 from freshner.workflows.study.design import Design
 
 YEARS = range(2001, 2006)

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import freshner
 from freshner import Document, InputError
-from freshner.corpus import mapreduce
-from freshner.workflows.suggest import choice
-from freshner.workflows.suggest.sentences import Sentence
+from freshner.data import choosing
+from freshner.data.sentences import Sentence
+from freshner.parallel import threads
 
 
 def texts(documents):
@@ -76,7 +76,7 @@ def test_repeats_near_duplicates_and_taught_sentences_are_left_out(model, news, 
 @given(st.lists(st.frozensets(st.integers(1, 9), min_size=4), max_size=25))
 def test_near_duplicates_are_those_that_comparing_every_pair_finds(sets):
     sentences = [Sentence(Document(""), words) for words in sets]
-    expected, distinct = [], choice.Distinct(sentences)
+    expected, distinct = [], choosing.Distinct(sentences)
     for words in sets:
         if all(len(words & other) < 0.8 * len(words | other) for other in expected):
             expected.append(words)
@@ -85,10 +85,10 @@ def test_near_duplicates_are_those_that_comparing_every_pair_finds(sets):
 
 def test_sentences_that_share_only_common_words_are_not_compared(monkeypatch):
     compared = []
-    monkeypatch.setattr(choice, "_are_alike", lambda *pair: compared.append(pair))
+    monkeypatch.setattr(choosing, "_are_alike", lambda *pair: compared.append(pair))
     rare = (range(100 + 5 * n, 105 + 5 * n) for n in range(500))
     sentences = [Sentence(Document(""), frozenset([*range(5), *own])) for own in rare]
-    assert all(map(choice.Distinct(sentences).admits, sentences))
+    assert all(map(choosing.Distinct(sentences).admits, sentences))
     assert not compared
 
 
@@ -113,16 +113,16 @@ def test_a_random_sample_favours_no_place_length_or_name(model):
 
 
 def test_a_long_stream_is_not_held_and_its_best_sentence_survives(model, monkeypatch, later_news):
-    monkeypatch.setattr(mapreduce, "BATCH_CHARACTERS", 2000)
-    monkeypatch.setattr(choice, "_FEWEST_HELD", 1)
-    monkeypatch.setattr(choice, "_MOST_WORDS", 20)
-    add, held = choice.Doubtful.add, []
+    monkeypatch.setattr(threads, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(choosing, "_FEWEST_HELD", 1)
+    monkeypatch.setattr(choosing, "_MOST_WORDS", 20)
+    add, held = choosing.Doubtful.add, []
 
     def watched(self, *arguments):
         add(self, *arguments)
         held.append(max(len(self._pool), len(self._stakes)))
 
-    monkeypatch.setattr(choice.Doubtful, "add", watched)
+    monkeypatch.setattr(choosing.Doubtful, "add", watched)
     early = later_news(1)
     text = early + [Document(f"Rain fell in {word(n).title()} all night.") for n in range(2000)]
     (best,) = freshner.suggest(model, iter(text), 1, jobs=2)
@@ -133,7 +133,7 @@ def test_a_long_stream_is_not_held_and_its_best_sentence_survives(model, monkeyp
 def test_a_random_sample_does_not_depend_on_order_or_batches(model, monkeypatch, later_news):
     text = later_news(300)
     whole = freshner.suggest(model, text, 20, random=True)
-    monkeypatch.setattr(mapreduce, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(threads, "BATCH_CHARACTERS", 2000)
     random.Random(0).shuffle(text)
     assert freshner.suggest(model, text, 20, random=True, jobs=2) == whole
 

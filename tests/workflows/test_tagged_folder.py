@@ -7,9 +7,9 @@ import pytest
 
 import freshner
 from freshner import InputError, Model
-from freshner.formats.guard import RECORD
-from freshner.model.outside import stamp_of
-from freshner.workflows.tagged_folder import LEDGER
+from freshner.io.guard import RECORD
+from freshner.model.external import stamp_of
+from freshner.workflows.tag.folder import LEDGER
 
 ALL = ["a", "b", "c"]
 

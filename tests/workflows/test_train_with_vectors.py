@@ -7,7 +7,7 @@ import spacy
 
 import freshner
 from freshner import Document, InputError
-from freshner.formats.vectors import read_vectors
+from freshner.io.vectors import read_vectors
 
 DRAW = random.Random(0)
 LABELS = {"".join(DRAW.choices("abcdefgh", k=7)).title(): own for own in ["PER", "LOC"] * 100}

@@ -61,15 +61,15 @@ def command(
     """Tell whether a tagger is getting old, from new text without labels."""
     from freshner import check
     from freshner.cli.views.check import show_check
-    from freshner.model.layout import MANIFEST, belongs_to_model
-    from freshner.model.outside import is_outside
+    from freshner.io.manifests import MANIFEST, belongs_to_model
+    from freshner.model.external import is_external
     from freshner.reports.check import write_check
     from freshner.workflows.check.gate import failing
 
     model, inputs = (None, paths) if predictions else (paths[0], paths[1:])
     if not inputs:
         raise InputError("give a model and then the text, or --predictions and the tagged text.")
-    if predictions and (is_outside(paths[0]) or belongs_to_model(Path(paths[0], MANIFEST))):
+    if predictions and (is_external(paths[0]) or belongs_to_model(Path(paths[0], MANIFEST))):
         raise InputError("is a model, and --predictions takes none. Leave one out.", paths[0])
     if fail_on is not None:
         failing(fail_on)  # A slip is refused before the work.

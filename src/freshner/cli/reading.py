@@ -12,7 +12,7 @@ import typer
 from freshner.cli.options import assignments
 
 if TYPE_CHECKING:
-    from freshner.formats import Source
+    from freshner.io import Source
 
 
 def _reading(kind: Any, flag: str, metavar: str | None, meaning: str) -> Any:
@@ -64,8 +64,8 @@ class Reading:
 
     def labels(self, paths: Sequence[str] | None) -> "list[Source] | None":
         """Labels for the main input, which may or may not be written as that is."""
-        from freshner.formats.labels import read_labels
-        from freshner.formats.options import ReadOptions
+        from freshner.io.labels import read_labels
+        from freshner.io.options import ReadOptions
 
         options = ReadOptions(**self._without((*_SELECTING, "format")))
         return [read_labels(path, options) for path in paths] if paths else None
@@ -80,7 +80,7 @@ class Reading:
         return words
 
     def _read(self, paths: Sequence[str], without: Sequence[str]) -> "Source":
-        from freshner.formats import read
+        from freshner.io import read
 
         return read(*paths, **self._without(without))
 

@@ -41,9 +41,9 @@ def command(
     """Make a fresher model from a model and new text, new labels, or both."""
     from freshner import refresh
     from freshner.cli.views.refresh import show_refresh
+    from freshner.io.manifests import real_path
+    from freshner.io.protection import require_outside
     from freshner.model.folder import require_vacant
-    from freshner.model.layout import real_path
-    from freshner.workflows.outputs import require_outside
 
     if real_path(output).is_relative_to(real_path(model)):
         raise InputError("is the old model, or in it. Give -o another folder.", str(output))

@@ -39,11 +39,11 @@ def command(
 ) -> None:
     """Pick the sentences most worth labelling, and tag them for a person to correct."""
     from freshner import load, suggest
-    from freshner.formats import write
-    from freshner.formats.atomic import require_replaceable
-    from freshner.formats.guard import Guard
-    from freshner.formats.table import FORMATS, format_for
-    from freshner.workflows.outputs import protect, require_outside
+    from freshner.io import write
+    from freshner.io.atomic import require_replaceable
+    from freshner.io.format_table import FORMATS, format_for
+    from freshner.io.guard import Guard
+    from freshner.io.protection import protect, require_outside
 
     # Refuse now what would fail after the work.
     source = reading.main(text)

@@ -53,9 +53,9 @@ def command(
     """Train a tagger on labelled text, or on lists of names and unlabeled text."""
     from freshner import train
     from freshner.cli.views import show_scores
+    from freshner.io.protection import require_outside
     from freshner.model.folder import require_vacant
     from freshner.model.layout import training_path
-    from freshner.workflows.outputs import require_outside
 
     require_vacant(output, force, tag_only=tag_only)
     taught = reading.main(labelled) if labelled else None
@@ -87,7 +87,7 @@ def command(
 
 def _name_lists(pairs: list[str], encoding: str | None) -> dict[str, list[str]]:
     """A label may be given several files."""
-    from freshner.workflows.name_lists import read_names
+    from freshner.data.name_lists import read_names
 
     lists: dict[str, list[str]] = {}
     for pair in pairs:

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ints, Mask
+from freshner.kernels.compiled import Doubles, Ints, Mask
 
 SLICES = 10
 FREQUENT_WORDS = 2000

@@ -6,8 +6,8 @@ with the diagonal every distance would correlate with the gap.
 
 import numpy as np
 
-from freshner.compiled import Doubles
 from freshner.drift.decay import FEWEST_PERIODS, jackknife
+from freshner.kernels.compiled import Doubles
 
 _CLOSEST = 1 - 1e-9  # Fisher's z is infinite at ±1.
 _FLAT = 1e-12  # A smaller range is rounding.

@@ -16,7 +16,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from freshner.compiled import Doubles, Mask
+from freshner.kernels.compiled import Doubles, Mask
 
 Verdict = Literal["decays", "stable", "inconclusive"]
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit, stdtrit
 
-from freshner.compiled import Doubles
+from freshner.kernels.compiled import Doubles
 
 # The columns of a table with a row per document. RIGHT sums the probabilities of the names found,
 # and MISSED the probability that a name begins at each token outside them.

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ids, Ints
-from freshner.corpus import characters
-from freshner.corpus.shards import Number, sum_over
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.document import Document
 from freshner.drift.cbdf import FREQUENT_WORDS, SLICES
 from freshner.drift.overlap import names_in
+from freshner.kernels.compiled import Doubles, Ids, Ints
+from freshner.parallel.mapreduce import Number, sum_over
+from freshner.text import characters
+from freshner.text.vocabulary import Vocabulary
 
 SAMPLE_WORDS = 1_000_000
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 
 from freshner.document import Span
-from freshner.drift.overlap import name_of
+from freshner.text.typography import name_key
 
 NameCounts = Mapping[str, Mapping[str, int]]  # By name, and then by label.
 
@@ -25,7 +25,7 @@ class Mentions:
     def add(self, text: str, spans: Iterable[Span]) -> None:
         for span in spans:
             self.total += 1
-            if (labels := self.counts.get(name := name_of(span.text))) is None:
+            if (labels := self.counts.get(name := name_key(span.text))) is None:
                 labels = self.counts[name] = {}
                 self._examples[name] = around(text, span)
             labels[span.label] = labels.get(span.label, 0) + 1

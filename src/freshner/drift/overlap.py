@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
-from freshner.corpus.characters import fold
-from freshner.corpus.names import touched_tokens
-from freshner.corpus.tokenizer import Tokenizer, laid_out
 from freshner.document import Document
+from freshner.text.names import touched_tokens
+from freshner.text.tokenizer import Tokenizer, laid_out
+from freshner.text.typography import name_key
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -47,14 +46,8 @@ def mean_overlap(overlaps: Iterable[Overlap]) -> Overlap:
     return Overlap(*np.array(defined).mean(axis=0).tolist()) if defined else Overlap(None, None)
 
 
-@lru_cache(maxsize=2**16)  # A few names make up most mentions.
-def name_of(text: str) -> str:
-    """A name is the same however it is typeset, broken over lines or labelled."""
-    return " ".join(fold(text).replace("\0", " ").split())
-
-
 def names_in(documents: Iterable[Document]) -> Iterator[str]:
-    return (name_of(span.text) for document in documents for span in document.spans or ())
+    return (name_key(span.text) for document in documents for span in document.spans or ())
 
 
 def contexts_in(documents: Sequence[Document]) -> Counter[tuple[str, str]]:

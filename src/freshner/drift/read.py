@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from freshner.compiled import Ints, Keys, Mask
+from freshner.kernels.compiled import Ints, Keys, Mask
 
 MOST_SENTENCES = 4_000_000  # About 80M words, in 32 MB.
 

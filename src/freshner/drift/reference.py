@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ids, Ints, Mask
-from freshner.corpus.characters import in_words
-from freshner.corpus.corpus import Corpus, bounds_of, owners, ranges
-from freshner.corpus.keys import ABSENT, KeyIndex
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.dates import Date
 from freshner.drift.cbdf import FREQUENT_WORDS, cbdf
+from freshner.kernels.compiled import Doubles, Ids, Ints, Mask
+from freshner.text.characters import in_words
+from freshner.text.corpus import Corpus, bounds_of, owners, ranges
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.vocabulary import Vocabulary
 
 SAMPLE_WORDS = 200_000
 PASSAGE_WORDS = 2_000

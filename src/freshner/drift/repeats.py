@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from freshner.compiled import Keys, Mask
-from freshner.corpus.characters import DIGIT, in_words
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import KeyIndex
+from freshner.kernels.compiled import Keys, Mask
+from freshner.text.characters import DIGIT, in_words
+from freshner.text.corpus import Corpus
+from freshner.text.keys import KeyIndex
 
 _REMEMBERED = 4_000_000  # Sentences. When it is full it starts again, so memory is bounded.
 

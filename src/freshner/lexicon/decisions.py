@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from freshner.compiled import Bytes, Floats, Ids, kernel
-from freshner.corpus.archive import Archive
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import ABSENT, KeyIndex
+from freshner.kernels.compiled import Bytes, Floats, Ids, kernel
+from freshner.lexicon.archive import Archive
+from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT, KeyIndex
 
 # A decision value is cut into grades. 0 is a clear no, and from TAGGED on the word got the label.
 GRADES, TAGGED = 6, 3

@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from freshner.compiled import Floats, Ids, Ints, Keys, kernel
-from freshner.lanes import padded, sum_rows
+from freshner.kernels.compiled import Floats, Ids, Ints, Keys, kernel
+from freshner.kernels.simd_int16 import padded, sum_rows
 
 Examples = Callable[[Ints], tuple[Keys, Ints, Floats]]  # Words' features, their bounds, entries.
 

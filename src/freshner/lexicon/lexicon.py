@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from freshner.compiled import Floats, Ids, Ints, Keys, Mask, kernel
-from freshner.corpus.characters import UPPER
-from freshner.corpus.keys import ABSENT, KeyIndex
-from freshner.corpus.vocabulary import Vocabulary
-from freshner.lanes import prefetch
+from freshner.kernels.compiled import Floats, Ids, Ints, Keys, Mask, kernel
+from freshner.kernels.simd_int16 import prefetch
 from freshner.lexicon.decisions import GRADES, TAGGED, at_least
 from freshner.lexicon.guesses import Guesses
 from freshner.lexicon.parts import heads_and_tails
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.vectors import VECTOR_UNITS
+from freshner.text.characters import UPPER
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.vocabulary import Vocabulary
 
 ENTRY_UNITS = 128  # An entry is rounded to so many steps to one, which makes sums of it exact.
 

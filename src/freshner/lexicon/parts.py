@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from freshner.compiled import Ids, Ints, kernel
-from freshner.corpus.characters import UPPER, upper_case
-from freshner.corpus.keys import ABSENT, KeyIndex, word_keys
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Ids, Ints, kernel
+from freshner.text.characters import UPPER, upper_case
+from freshner.text.keys import ABSENT, KeyIndex, word_keys
+from freshner.text.vocabulary import Vocabulary
 
 _SHORTEST, _LONGEST = 3, 16  # Characters of a part.
 

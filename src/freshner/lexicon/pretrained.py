@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from freshner.compiled import Floats, Keys
-from freshner.corpus.characters import fold
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Floats, Keys
 from freshner.lexicon.vectors import quantised, unit
+from freshner.text.keys import KeyIndex
+from freshner.text.typography import fold
+from freshner.text.vocabulary import Vocabulary
 
 MOST_WORDS = 500_000
 DIMENSIONS = 128

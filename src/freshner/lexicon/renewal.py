@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from freshner.compiled import Floats, Ids, Keys
-from freshner.corpus.keys import ABSENT, KeyIndex
+from freshner.kernels.compiled import Floats, Ids, Keys
 from freshner.lexicon.decisions import GRADES
 from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.vectors import FEWEST_OCCURRENCES, MOST_VECTORS, unit
 from freshner.lexicon.words import MOST_WORDS, WordCounts
+from freshner.text.keys import ABSENT, KeyIndex
 
 HALF_LIFE = 100  # Occurrences.
 

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from freshner import progress
-from freshner.compiled import Floats, Ints
-from freshner.corpus.archive import Archive
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import ABSENT, KeyIndex
+from freshner.kernels.compiled import Floats, Ints
+from freshner.lexicon.archive import Archive
 from freshner.lexicon.pairs import add_pairs
 from freshner.lexicon.words import WordCounts
+from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT, KeyIndex
 
 DISTANCES = (-2, -1, 1, 2)
 CONTEXT_WORDS = 10_000

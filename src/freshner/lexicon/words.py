@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Ints
-from freshner.corpus.archive import Archive
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Ints
+from freshner.lexicon.archive import Archive
+from freshner.text.corpus import Corpus
+from freshner.text.vocabulary import Vocabulary
 
 MOST_WORDS = 1_000_000  # Bounds the size of a model.
 MOST_COUNTED = 2 * MOST_WORDS  # Bounds a table while it is counted, and leaves words room to rise.

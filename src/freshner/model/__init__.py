@@ -1,1 +1,1 @@
-"""`Model`: a tagger with its manifest and its sources, and the folder that stores them."""
+"""`Model`: a tagger with its manifest and its training state, and how they are stored."""

@@ -10,17 +10,8 @@ from typing import Any
 import msgspec
 
 from freshner.errors import InputError
-from freshner.model.layout import (
-    FORMAT_VERSION,
-    LAYOUTS,
-    MANIFEST,
-    Header,
-    belongs_to_model,
-    checksum,
-    header_of,
-    real_path,
-    training_path,
-)
+from freshner.io.manifests import MANIFEST, Header, belongs_to_model, header_of, real_path
+from freshner.model.layout import FORMAT_VERSION, LAYOUTS, checksum, training_path
 from freshner.model.manifest import LearnedName, Manifest
 from freshner.model.replacing import Folder, interruption_hint, replace_folders
 from freshner.model.training_folder import GITIGNORE, MissingFiles, read_training, training_files

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from freshner.corpus.coverage import Coverage, Dates
 from freshner.model.layout import FORMAT_VERSION
 from freshner.results import Result
 from freshner.scoring.scores import Gain, Scores
+from freshner.text.coverage import Coverage, Dates
 
 
 @dataclass(frozen=True)

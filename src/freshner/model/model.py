@@ -8,17 +8,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from freshner.corpus.forks import delaying_forks
-from freshner.corpus.mapreduce import batches
-from freshner.corpus.shards import map_for
+from freshner.batches import batches
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
-from freshner.formats import Documents, documents_of
+from freshner.io import Documents, documents_of
+from freshner.model.external import is_external, open_external
 from freshner.model.folder import ModelFolder, write_folder
 from freshner.model.manifest import Manifest
-from freshner.model.outside import is_outside, open_outside
 from freshner.model.tagger_files import stored_tagger, tagger_files
 from freshner.model.training_folder import MissingFiles
+from freshner.parallel.forks import delaying_forks
+from freshner.parallel.mapreduce import map_for
 from freshner.taggers.fixes import FixedTagger
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger
@@ -54,7 +54,7 @@ class Model:
 
         Strings in an iterable are texts. A string by itself is a path.
         """
-        size = _OUTSIDE_BATCH if is_outside(self.manifest.name) else None
+        size = _OUTSIDE_BATCH if is_external(self.manifest.name) else None
         cut = batches(_texts_or_documents(documents), size)
         for batch in map_for(documents, self._tag, cut, jobs):
             yield from batch
@@ -64,7 +64,7 @@ class Model:
 
         `force` allows it to replace another model.
         """
-        if is_outside(self.manifest.name):
+        if is_external(self.manifest.name):
             raise InputError("is another library's model. Save it with that.", self.manifest.name)
         tagger, training = tagger_files(self.manifest.method, self._tagger), self._sources()
         write_folder(Path(path), self.manifest, tagger, training, force)
@@ -88,7 +88,7 @@ class Model:
         """It travels to another process as it is stored, without its caches and locks."""
         if isinstance(fixed := self._tagger, FixedTagger):
             return with_fixes, (Model(fixed.tagger, self.manifest, dict), fixed.fixes)
-        if is_outside(self.manifest.name):
+        if is_external(self.manifest.name):
             return load, (self.manifest.name,)
         files = tagger_files(self.manifest.method, self._tagger)
         return _restored, (files, self.manifest, self._sources)
@@ -120,8 +120,8 @@ def load(path: str | os.PathLike[str]) -> Model:
 
     `spacy:NAME_OR_PATH` and `hf:NAME_OR_PATH` open those libraries' models, which can only tag.
     """
-    if is_outside(name := os.fspath(path)):
-        return Model(*open_outside(name), dict)
+    if is_external(name := os.fspath(path)):
+        return Model(*open_external(name), dict)
     folder = ModelFolder(Path(path))
     manifest = folder.manifest()
     if manifest.method not in METHODS:
@@ -138,7 +138,7 @@ def load(path: str | os.PathLike[str]) -> Model:
 
 def info(model: AnyModel) -> Manifest:
     """A model's labels, data, dates, scores and settings. The tagger is checked, not loaded."""
-    if isinstance(model, Model) or is_outside(os.fspath(model)):
+    if isinstance(model, Model) or is_external(os.fspath(model)):
         return opened(model).manifest
     folder = ModelFolder(Path(model))
     folder.tagger_files()
@@ -154,7 +154,7 @@ def tagger_of(model: Model) -> Tagger:
 
 
 def stored_sources(model: Model) -> Mapping[str, bytes]:
-    """For `Lessons.of` and `Reference.of`, in a job that can do without them.
+    """For `LabelledData.of` and `Reference.of`, in a job that can do without them.
 
     They are empty if the model has `tag_only`, or if its training folder is missing.
     """

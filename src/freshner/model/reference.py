@@ -9,7 +9,8 @@ import numpy as np
 from freshner.drift.mentions import NameCounts
 from freshner.drift.read import ReadSentences
 from freshner.drift.reference import Passages
-from freshner.model.arrays import arrays_in, runs_in, saved, sound
+from freshner.stored import arrays_in, sound
+from freshner.text.storage import runs_in, saved
 
 _NAMES, _PASSAGES = "names.json", "reference.safetensors"
 

@@ -7,8 +7,9 @@ import safetensors.numpy
 
 from freshner.model.layout import TAGGER_FILES, checksum
 from freshner.model.manifest import Manifest
+from freshner.stored import Stored
 from freshner.taggers.methods import METHODS
-from freshner.taggers.protocol import Stored, Tagger
+from freshner.taggers.protocol import Tagger
 
 _RECORD, _ARRAYS = TAGGER_FILES
 

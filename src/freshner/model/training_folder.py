@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 
 from freshner.errors import InputError
-from freshner.model.layout import FORMAT_VERSION, MANIFEST, Header, checksum
+from freshner.io.manifests import MANIFEST, Header
+from freshner.model.layout import FORMAT_VERSION, checksum
 from freshner.model.replacing import interruption_hint
 from freshner.results import json_of
 

@@ -1,15 +1,15 @@
 """What is told of a model, in the terminal and in a notebook alike."""
 
-from freshner.corpus.coverage import Coverage
+from freshner.model.external import is_external
 from freshner.model.layout import LAYOUTS
 from freshner.model.manifest import Manifest
-from freshner.model.outside import is_outside
 from freshner.reports import phrases
 from freshner.reports.page import render
+from freshner.text.coverage import Coverage
 
 
 def facts(manifest: Manifest) -> dict[str, str]:
-    if is_outside(manifest.name):
+    if is_external(manifest.name):
         return {"Name": manifest.name, "Labels": ", ".join(manifest.labels)}
     dev = "not validated"
     if scores := manifest.dev:

@@ -8,8 +8,8 @@ from typing import Any
 import jinja2
 from markupsafe import escape
 
-from freshner.formats.atomic import output_path, replacing, require_replaceable
-from freshner.formats.guard import Guard
+from freshner.io.atomic import output_path, replacing, require_replaceable
+from freshner.io.guard import Guard
 from freshner.results import Result, json_of
 from freshner.version import __version__
 

@@ -11,12 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.compiled import Ids, Ints, Mask
-from freshner.corpus import characters
-from freshner.corpus.corpus import Corpus, bounds_of, ranges
-from freshner.corpus.tokenizer import Tokenizer, laid_out
 from freshner.document import Document, Offsets
 from freshner.errors import InputError
+from freshner.kernels.compiled import Ids, Ints, Mask
+from freshner.text import characters
+from freshner.text.corpus import Corpus, bounds_of, ranges
+from freshner.text.tokenizer import Tokenizer, laid_out
 
 _EXCERPT = 30  # Characters shown where two texts part.
 

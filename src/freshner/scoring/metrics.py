@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ids, Ints
-from freshner.corpus.corpus import ranges
+from freshner.kernels.compiled import Doubles, Ids, Ints
 from freshner.scoring.comparison import Comparison, Pairs, Side
+from freshner.text.corpus import ranges
 
 _PARTIAL = 0.5  # HAREM's most for a name whose boundaries are wrong.
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from freshner.compiled import Doubles, Ints
-from freshner.corpus.corpus import owners
 from freshner.document import Document
 from freshner.errors import InputError
+from freshner.kernels.compiled import Doubles, Ints
 from freshner.results import Result, frame
 from freshner.scoring.comparison import Comparison
 from freshner.scoring.metrics import METRICS, Marking, accuracies
+from freshner.text.corpus import owners
 from freshner.version import __version__
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Doubles, Mask
+from freshner.kernels.compiled import Doubles, Mask
 
 _SUREST = 1 - 1e-6
 _FEWEST = 10  # With fewer right names than this, or fewer wrong ones, a fit would be noise.

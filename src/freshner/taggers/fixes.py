@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.data.fixes import NEVER
 from freshner.document import Document, Span
 from freshner.taggers.phrases import Phrases, word_keys_of
 from freshner.taggers.protocol import Tagger
-
-NEVER = "O"
+from freshner.text.tokenizer import Tokenizer
 
 
 class FixedTagger:

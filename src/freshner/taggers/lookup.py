@@ -5,18 +5,20 @@ from dataclasses import dataclass
 
 import msgspec
 
-from freshner.corpus.archive import Archive
-from freshner.corpus.conventions import learn_tokenizer
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.data.name_lists import NameLists
 from freshner.document import Document, Span
 from freshner.errors import InputError
+from freshner.lexicon.archive import Archive
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.words import count_words
+from freshner.stored import Stored
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.phrases import Phrases
-from freshner.taggers.protocol import Past, Stored
-from freshner.taggers.seeds import NameLists, Seeds, SeedSettings, first_mentions
+from freshner.taggers.protocol import Past
+from freshner.taggers.seeds import Seeds, SeedSettings, first_mentions
+from freshner.text.conventions import learn_tokenizer
+from freshner.text.corpus import Corpus
+from freshner.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,15 +9,17 @@ from typing import Any
 
 import msgspec
 
+from freshner.data.name_lists import NameLists
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.lexicon.pretrained import Pretrained
+from freshner.stored import Stored
 from freshner.taggers import lookup
 from freshner.taggers.cotrain import storage as cotrain
 from freshner.taggers.cotrain.settings import CotrainSettings
 from freshner.taggers.cotrain.training import CotrainTrainer
-from freshner.taggers.protocol import Past, Stored, Tagger, Trainer
-from freshner.taggers.seeds import NameLists, SeedSettings
+from freshner.taggers.protocol import Past, Tagger, Trainer
+from freshner.taggers.seeds import SeedSettings
 from freshner.taggers.window import storage as window
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.training import WindowTrainer

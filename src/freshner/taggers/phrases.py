@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.compiled import Ids, Ints, Keys, Mask, kernel
-from freshner.corpus.corpus import Corpus, ranges
-from freshner.corpus.keys import ABSENT, KeyIndex
-from freshner.corpus.names import Names
-from freshner.taggers.protocol import Stored
+from freshner.kernels.compiled import Ids, Ints, Keys, Mask, kernel
+from freshner.stored import Stored
+from freshner.text.corpus import Corpus, ranges
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.names import Names
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

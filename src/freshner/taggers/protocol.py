@@ -1,19 +1,17 @@
 """What a tagger must do, and what trains one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
-from numpy.typing import DTypeLike, NDArray
-
-from freshner.compiled import Floats
-from freshner.corpus.archive import Archive
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.names import Names
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.document import Document, Span
+from freshner.kernels.compiled import Floats
+from freshner.lexicon.archive import Archive
 from freshner.lexicon.words import WordCounts
 from freshner.taggers.calibration import Calibration
+from freshner.text.corpus import Corpus
+from freshner.text.names import Names
+from freshner.text.tokenizer import Tokenizer
 
 
 class Tagger(Protocol):
@@ -26,7 +24,7 @@ class Tagger(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Doubts:
+class Uncertainty:
     """Its probabilities are the tagger's own, and not calibrated."""
 
     names: Names
@@ -41,7 +39,7 @@ class Doubter(Protocol):
     @property
     def tokenizer(self) -> Tokenizer: ...
 
-    def examine(self, corpus: Corpus) -> Doubts: ...
+    def examine(self, corpus: Corpus) -> Uncertainty: ...
 
 
 Trained = TypeVar("Trained", bound=Tagger)
@@ -71,20 +69,3 @@ class Trainer(Protocol[Trained]):
     def refit(self, tagger: Trained, documents: Sequence[Document]) -> Trained:
         """Train on more labelled text, and keep the calibration."""
         ...
-
-
-@dataclass(frozen=True)
-class Stored:
-    """A tagger as plain data."""
-
-    record: bytes  # JSON.
-    arrays: Mapping[str, NDArray[Any]]
-
-    def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
-        """Raises ValueError unless it has this type and shape. None allows any size."""
-        found = self.arrays.get(name)
-        if found is None or found.dtype != dtype or found.ndim != len(shape):
-            raise ValueError(f"{name} is missing or of the wrong type")
-        if any(size not in (None, own) for size, own in zip(shape, found.shape, strict=True)):
-            raise ValueError(f"{name} has the shape {found.shape}")
-        return found

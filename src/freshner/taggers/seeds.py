@@ -1,21 +1,20 @@
 """Seeds: the distinct names of name lists and of labelled text, each with one label."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from freshner.compiled import Ids, Ints, Keys, Mask
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.names import LabelledCorpus, Names
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.data.name_lists import NameLists
 from freshner.document import Document
+from freshner.kernels.compiled import Ids, Ints, Keys, Mask
 from freshner.taggers.phrases import Phrases, run_keys, word_keys_of
-
-NameLists = Mapping[str, Sequence[str]]  # Distinct names for each label.
+from freshner.text.corpus import Corpus
+from freshner.text.names import LabelledCorpus, Names
+from freshner.text.tokenizer import Tokenizer
 
 
 class SeedSettings(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""One module for each job that a command does."""
+"""One recipe for each public function."""

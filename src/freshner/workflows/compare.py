@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from freshner import progress
-from freshner.compiled import Ints
-from freshner.corpus.shards import Number, spread, sum_over
 from freshner.document import Document
 from freshner.drift.cbdf import Distance, all_splits, chi_squared_terms, distance, random_splits
 from freshner.drift.extracts import SAMPLE_WORDS, UNITS, Sample, Unit, sliced
 from freshner.drift.overlap import Overlap, names_in
 from freshner.errors import InputError
-from freshner.formats import Documents, Source, documents_of
+from freshner.io import Documents, Source, documents_of
+from freshner.kernels.compiled import Ints
+from freshner.parallel.mapreduce import Number, spread, sum_over
 from freshner.results import Result, frame
 
 if TYPE_CHECKING:

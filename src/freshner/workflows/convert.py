@@ -2,8 +2,8 @@
 
 import os
 
-from freshner.formats import Documents, documents_of, write
-from freshner.workflows.outputs import protect, require_outside
+from freshner.io import Documents, documents_of, write
+from freshner.io.protection import protect, require_outside
 
 
 def convert(

@@ -3,16 +3,9 @@
 import logging
 from collections.abc import Collection, Sequence
 
-from freshner.document import Document
-from freshner.errors import InputError
-from freshner.formats import Documents, documents_of
-from freshner.model.model import AnyModel, opened, with_fixes
-from freshner.scoring.comparison import readings_of
-from freshner.scoring.metrics import METRICS
-from freshner.scoring.scores import Scores, require_metric, score_documents
-from freshner.workflows.corrections import is_drafted
-from freshner.workflows.fixes import Fixes, fixes_in
-from freshner.workflows.gold import (
+from freshner.data.corrections import is_drafted
+from freshner.data.fixes import Fixes, fixes_in
+from freshner.data.gold import (
     labelled_documents,
     labels_in,
     listed,
@@ -22,6 +15,13 @@ from freshner.workflows.gold import (
     taught_to,
     untaught_gold,
 )
+from freshner.document import Document
+from freshner.errors import InputError
+from freshner.io import Documents, documents_of
+from freshner.model.model import AnyModel, opened, with_fixes
+from freshner.scoring.comparison import readings_of
+from freshner.scoring.metrics import METRICS
+from freshner.scoring.scores import Scores, require_metric, score_documents
 from freshner.workflows.tag import tag
 
 logger = logging.getLogger(__name__)

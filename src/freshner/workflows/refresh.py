@@ -5,18 +5,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from freshner.corpus.mapreduce import one_blas_thread
-from freshner.corpus.shards import spread
+from freshner.data.gold import fair_gold, labelled_documents, require_corrected
+from freshner.data.review import review
+from freshner.data.splits import identity
 from freshner.document import Document
 from freshner.drift.mentions import MOST_NAMES, NameCounts, most_frequent, summed, usual_label
 from freshner.drift.reference import ENOUGH_WORDS, is_foreign
 from freshner.errors import GateError, InputError
-from freshner.formats import Documents, rereadable
+from freshner.io import Documents, rereadable
+from freshner.model import baselines
+from freshner.model.external import is_external
+from freshner.model.fitting import fit, manifest_of, reference_of
 from freshner.model.manifest import LearnedName, Manifest, Refresh
 from freshner.model.model import AnyModel, Model, opened, required_sources, tagger_of
-from freshner.model.outside import is_outside
+from freshner.model.profile import Profile, profile
 from freshner.model.reference import KnownNames, Reference
-from freshner.model.sources import Lessons, source_files, stored_sample, stored_words
+from freshner.model.training_state import LabelledData, source_files, stored_sample, stored_words
+from freshner.parallel.mapreduce import spread
+from freshner.parallel.threads import one_blas_thread
 from freshner.scoring.scores import (
     FEWEST_GOLD_NAMES,
     Scores,
@@ -26,12 +32,6 @@ from freshner.scoring.scores import (
 )
 from freshner.taggers.methods import stored_settings, trainer_for
 from freshner.taggers.protocol import Past
-from freshner.workflows import baselines
-from freshner.workflows.fitting import fit, manifest_of, reference_of
-from freshner.workflows.gold import fair_gold, labelled_documents, require_corrected
-from freshner.workflows.review import review
-from freshner.workflows.splits import identity
-from freshner.workflows.survey import Survey, survey
 
 REAL_LOSS = 0.02  # Of F1 on the gold. `verified` rules it out.
 COLLAPSE = 0.03  # Of F1 on the old dev set, or that score's own margin if it is wider.
@@ -70,9 +70,9 @@ def refresh(
     before = list(old.pipe(recent, jobs=jobs))
     if recent:
         require_corrected(recent, before, old)
-    lessons, earlier = _with_lessons(Lessons.of(files), added, old), Reference.of(files)
+    lessons, earlier = _with_lessons(LabelledData.of(files), added, old), Reference.of(files)
     compared = added if text is None else unlabeled
-    seen = survey(tagger_of(old), compared, "Tagging with the old model", jobs)
+    seen = profile(tagger_of(old), compared, "Tagging with the old model", jobs)
     if text is not None:
         _require_usable(seen, earlier)
 
@@ -84,7 +84,7 @@ def refresh(
     )
     fitted = fit(method, trainer, lessons, seed)
     manifest = _after(old.manifest, manifest_of(fitted, settings, trainer, lessons, seed))
-    now = survey(fitted.tagger, compared, "Tagging with the new model", jobs)
+    now = profile(fitted.tagger, compared, "Tagging with the new model", jobs)
     if text is None:
         reference = _retaught(earlier, reference_of(fitted.tagger, lessons, None, jobs), manifest)
     else:
@@ -107,7 +107,7 @@ def refresh(
         raise GateError(failure, replace(outcome, verified=False))
 
     if outcome.proved and outcome.after:
-        on_gold = survey(fitted.tagger, recent, "Measuring confidence", jobs, reference.read)
+        on_gold = profile(fitted.tagger, recent, "Measuring confidence", jobs, reference.read)
         manifest = baselines.proved(old.manifest, manifest, recent, outcome.after, on_gold)
     else:
         on_text = None if text is None else now
@@ -117,7 +117,7 @@ def refresh(
 
 
 def _require_sources(manifest: Manifest) -> None:
-    if is_outside(manifest.name):
+    if is_external(manifest.name):
         raise InputError(
             "is another library's model, and cannot be refreshed here. "
             "`tag` your text with it, and `train` a model on that.",
@@ -131,7 +131,9 @@ def _require_sources(manifest: Manifest) -> None:
         )
 
 
-def _with_lessons(lessons: Lessons, documents: Sequence[Document], model: Model) -> Lessons:
+def _with_lessons(
+    lessons: LabelledData, documents: Sequence[Document], model: Model
+) -> LabelledData:
     """New labels for a text that the model holds take the place of the old."""
     if not documents:
         return lessons
@@ -147,7 +149,7 @@ def _with_lessons(lessons: Lessons, documents: Sequence[Document], model: Model)
     return replace(lessons, labelled=corrected(lessons.labelled), added=added)
 
 
-def _require_usable(text: Survey, reference: Reference) -> None:
+def _require_usable(text: Profile, reference: Reference) -> None:
     if not text.tokens:
         raise InputError("the new text is empty. Give text of the kind that you now tag.")
     if is_foreign(reference.passages, text.passages):

@@ -5,26 +5,26 @@ from collections.abc import Mapping
 from functools import partial
 
 from freshner import progress
-from freshner.corpus.mapreduce import one_blas_thread
-from freshner.corpus.shards import spread
-from freshner.document import TAGGED_BY, Document
-from freshner.errors import InputError
-from freshner.formats import Documents, rereadable
-from freshner.formats.vectors import read_vectors
-from freshner.lexicon.pretrained import MOST_WORDS, Pretrained
-from freshner.model.model import Model
-from freshner.model.sources import Lessons, source_files
-from freshner.taggers.methods import settings_for, trainer_for
-from freshner.workflows.fitting import fit, manifest_of, reference_of
-from freshner.workflows.gold import (
+from freshner.data.gold import (
     is_doubtful,
     labelled_documents,
     require_fair,
     untaught_dev,
     warn_if_predicted,
 )
-from freshner.workflows.name_lists import NameSource, name_lists
-from freshner.workflows.review import review
+from freshner.data.name_lists import NameSource, name_lists
+from freshner.data.review import review
+from freshner.document import TAGGED_BY, Document
+from freshner.errors import InputError
+from freshner.io import Documents, rereadable
+from freshner.io.vectors import read_vectors
+from freshner.lexicon.pretrained import MOST_WORDS, Pretrained
+from freshner.model.fitting import fit, manifest_of, reference_of
+from freshner.model.model import Model
+from freshner.model.training_state import LabelledData, source_files
+from freshner.parallel.mapreduce import spread
+from freshner.parallel.threads import one_blas_thread
+from freshner.taggers.methods import settings_for, trainer_for
 
 
 @one_blas_thread()
@@ -68,7 +68,7 @@ def train(
     measured_on = untaught_dev(measured_on, documents)
 
     pretrained = None if vectors is None else _pretrained(os.fspath(vectors))
-    lessons = Lessons(*_gold_and_the_rest(documents), measured_on, lists)
+    lessons = LabelledData(*_gold_and_the_rest(documents), measured_on, lists)
     warn_if_predicted(lessons.dev or lessons.labelled)
     trainer = trainer_for(method, chosen, documents, unlabeled, seed, jobs, lists, None, pretrained)
     fitted = fit(method, trainer, lessons, seed)

@@ -7,9 +7,9 @@ import safetensors.numpy
 
 import freshner
 from freshner import Document, InputError
+from freshner.stored import Stored
 from freshner.taggers.cotrain import storage
 from freshner.taggers.methods import settings_for, trainer_for
-from freshner.taggers.protocol import Stored
 
 QUICK = {"step": 100}
 

@@ -2,8 +2,6 @@ import numpy as np
 import pytest
 
 from freshner import Document
-from freshner.corpus.names import LabelledCorpus
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.lexicon.words import WordCounts
 from freshner.taggers.cotrain import features
 from freshner.taggers.cotrain.candidates import Capitals
@@ -11,6 +9,8 @@ from freshner.taggers.cotrain.language import LANGUAGES, detect_language, langua
 from freshner.taggers.cotrain.tagger import Identifier, repeats
 from freshner.taggers.cotrain.usage import Usage
 from freshner.taggers.seeds import Seeds
+from freshner.text.names import LabelledCorpus
+from freshner.text.tokenizer import Tokenizer
 
 tokenizer = Tokenizer()
 

@@ -1,10 +1,10 @@
 from itertools import pairwise, product
 
 from freshner import Document
-from freshner.corpus.archive import Archive
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.lexicon.archive import Archive
 from freshner.taggers.cotrain.sample import count_phrases, draw_sentences
 from freshner.taggers.seeds import Seeds
+from freshner.text.tokenizer import Tokenizer
 
 SIZES = range(1, 56)
 TEXTS = [f"Item {'x' * i} of lot {'y' * j} went to Oslo" for i, j in product(SIZES, SIZES)]

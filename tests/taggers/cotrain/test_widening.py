@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from freshner.corpus.names import LabelledCorpus
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.cotrain import features
 from freshner.taggers.cotrain.language import language_named
 from freshner.taggers.cotrain.widening import widened
+from freshner.text.names import LabelledCorpus
+from freshner.text.tokenizer import Tokenizer
 
 SENTENCES = [
     "in [Oslo A]", "[Ana B] said",

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freshner.lanes import padded
+from freshner.kernels.simd_int16 import padded
 from freshner.taggers.window import chain, decoding
 from freshner.taggers.window.window import UNITS
 

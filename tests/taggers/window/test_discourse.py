@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freshner.corpus.names import LabelledCorpus
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.taggers.window import discourse
+from freshner.text.names import LabelledCorpus
+from freshner.text.tokenizer import Tokenizer
 
 
 def aligned(documents):

@@ -4,7 +4,6 @@ from itertools import combinations, groupby, pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.taggers.window.features import (
     AFFIXES,
     ALWAYS,
@@ -15,6 +14,7 @@ from freshner.taggers.window.features import (
     families,
     feature_keys,
 )
+from freshner.text.vocabulary import Vocabulary
 
 KINDS = {"A": "upper", "B": "upper", "a": "lower", "b": "lower", "1": "digit", "-": "hyphen"}
 

@@ -3,14 +3,14 @@ import pytest
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.names import LabelledCorpus
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.window import crf, svm, window
 from freshner.taggers.window.examples import Examples
 from freshner.taggers.window.features import AFFIXES, NGRAMS, WORDS, families
 from freshner.taggers.window.settings import WindowSettings
+from freshner.text.keys import KeyIndex
+from freshner.text.names import LabelledCorpus
+from freshner.text.tokenizer import Tokenizer
 
 
 def examples_of(documents, settings):

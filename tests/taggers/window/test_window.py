@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freshner import Document
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.tokenizer import Tokenizer
-from freshner.corpus.vocabulary import Vocabulary
-from freshner.lanes import padded
+from freshner.kernels.simd_int16 import padded
 from freshner.lexicon.lexicon import ENTRY_UNITS, Lexicon
 from freshner.taggers.window import chain, window
 from freshner.taggers.window.features import TypeFeatures, feature_keys
 from freshner.taggers.window.table import TypeTable
+from freshner.text.keys import KeyIndex
+from freshner.text.tokenizer import Tokenizer
+from freshner.text.vocabulary import Vocabulary
 
 TAGS, TYPES = 3, 7
 NO_LEXICON = Lexicon.of(np.zeros(0, np.uint64))

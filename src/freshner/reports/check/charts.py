@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from freshner.compiled import Doubles
+from freshner.kernels.compiled import Doubles
 from freshner.reports.figures import BLUE, GREY, INK, ORANGE, by_period
 from freshner.workflows.check.result import Check
 

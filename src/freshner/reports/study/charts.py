@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from freshner.compiled import Doubles
+from freshner.kernels.compiled import Doubles
 from freshner.reports import phrases
 from freshner.reports.figures import BLUE, GREY, INK, ORANGE, blank, by_period, caption, ems, ticks
 from freshner.workflows.study.result import MEASURES, Study

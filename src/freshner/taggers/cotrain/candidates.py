@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from freshner.compiled import Mask
-from freshner.corpus.corpus import Corpus, ranges
-from freshner.corpus.names import Names
+from freshner.kernels.compiled import Mask
 from freshner.taggers.cotrain.language import Language, WordClasses
 from freshner.taggers.cotrain.positions import after, before, openings
 from freshner.taggers.cotrain.usage import Verdicts
+from freshner.text.corpus import Corpus, ranges
+from freshner.text.names import Names
 
 _LONGEST = 8  # Tokens. A longer run of capitals is a headline.
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Ints, Keys
-from freshner.corpus.corpus import Corpus, owners, ranges
-from freshner.corpus.names import Names
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Ints, Keys
 from freshner.taggers.cotrain.language import Language, WordClasses
 from freshner.taggers.phrases import extended, run_keys
+from freshner.text.corpus import Corpus, owners, ranges
+from freshner.text.names import Names
+from freshner.text.vocabulary import Vocabulary
 
 _FULL_STRING, _CONTAINS, _ALL_CAPITALS, _LENGTH, _ENDING, _CONTEXT_TYPE, _CONTEXT = range(1, 8)
 

@@ -17,11 +17,11 @@ from importlib import resources
 import msgspec
 import numpy as np
 
-from freshner.compiled import Keys, Mask
-from freshner.corpus.characters import DIGIT, LOWER, UPPER
-from freshner.corpus.keys import word_keys
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Keys, Mask
 from freshner.lexicon.words import WordCounts
+from freshner.text.characters import DIGIT, LOWER, UPPER
+from freshner.text.keys import word_keys
+from freshner.text.vocabulary import Vocabulary
 
 LANGUAGES = ("de", "en", "pt")
 

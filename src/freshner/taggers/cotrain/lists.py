@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from freshner.compiled import Ints, Mask
-from freshner.corpus.characters import UPPER
-from freshner.corpus.corpus import bounds_of
 from freshner.errors import InputError
+from freshner.kernels.compiled import Ints, Mask
 from freshner.taggers.seeds import Seeds
+from freshner.text.characters import UPPER
+from freshner.text.corpus import bounds_of
 
 logger = logging.getLogger(__name__)
 

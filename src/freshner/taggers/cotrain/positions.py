@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from freshner.compiled import Mask
-from freshner.corpus.corpus import Corpus
+from freshner.kernels.compiled import Mask
 from freshner.taggers.cotrain.language import WordClasses
+from freshner.text.corpus import Corpus
 
 _OPENERS = "\" : - ( [ ' . ! ? … ... •"  # After these, any word may have a capital.
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from freshner import progress
-from freshner.compiled import Doubles, Ids, Ints, Keys, kernel
-from freshner.corpus.keys import ABSENT, KeyIndex
+from freshner.kernels.compiled import Doubles, Ids, Ints, Keys, kernel
 from freshner.taggers.cotrain.features import View
 from freshner.taggers.cotrain.settings import CotrainSettings
+from freshner.text.keys import ABSENT, KeyIndex
 
 SEED_STRENGTH = 0.9999
 _SMOOTHING = 0.1

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ints
-from freshner.corpus.archive import Archive
-from freshner.corpus.corpus import Corpus, bounds_of, owners
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Doubles, Ints
+from freshner.lexicon.archive import Archive
 from freshner.taggers.phrases import Phrases, extended
+from freshner.text.corpus import Corpus, bounds_of, owners
+from freshner.text.vocabulary import Vocabulary
 
 _SENTENCES_PER_SEED = 20  # A seed is drawn about this often, if it occurs so often.
 

@@ -3,18 +3,18 @@
 import msgspec
 import numpy as np
 
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.stored import Stored
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.cotrain.candidates import Capitals
 from freshner.taggers.cotrain.language import Language
 from freshner.taggers.cotrain.rules import DecisionList
+from freshner.taggers.cotrain.student import StudentTagger
 from freshner.taggers.cotrain.tagger import Identifier, RuleTagger
-from freshner.taggers.cotrain.teaching import TaughtTagger
 from freshner.taggers.cotrain.usage import Verdicts
 from freshner.taggers.phrases import Phrases
-from freshner.taggers.protocol import Stored
 from freshner.taggers.window import storage as window
 from freshner.taggers.window.tagger import WindowTagger
+from freshner.text.tokenizer import Tokenizer
 
 
 class _Rules(msgspec.Struct):
@@ -35,8 +35,8 @@ class _Record(msgspec.Struct):
 _NO_WINDOW = b"null"
 
 
-def store(tagger: RuleTagger | TaughtTagger) -> Stored:
-    if isinstance(tagger, TaughtTagger):
+def store(tagger: RuleTagger | StudentTagger) -> Stored:
+    if isinstance(tagger, StudentTagger):
         return _stored(None, tagger.window, tagger.calibration, tagger.listed.arrays())
     identifier, rules = tagger.identifier, tagger.rules
     language, verdicts = identifier.capitals.language, identifier.capitals.verdicts
@@ -65,13 +65,13 @@ def _stored(
     return Stored(msgspec.json.encode(record), {**inner.arrays, **arrays})
 
 
-def restore(stored: Stored) -> RuleTagger | TaughtTagger:
+def restore(stored: Stored) -> RuleTagger | StudentTagger:
     """Raises ValueError unless the arrays fit one another."""
     record = msgspec.json.decode(stored.record, type=_Record)
     own, inner = record.rules, Stored(bytes(record.window), stored.arrays)
     if own is None:
         pupil = window.restore(inner)
-        return TaughtTagger(pupil, Phrases.restore(stored, len(pupil.labels)), record.calibration)
+        return StudentTagger(pupil, Phrases.restore(stored, len(pupil.labels)), record.calibration)
     array = stored.array
     keys, endings = array("rules.keys", np.uint64, None), array("endings.keys", np.uint64, None)
     rules = DecisionList(

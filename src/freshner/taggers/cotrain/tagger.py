@@ -5,9 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.names import Names
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.document import Document, Span
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.cotrain import features
@@ -21,6 +18,9 @@ from freshner.taggers.cotrain.candidates import (
 from freshner.taggers.cotrain.rules import SEED_STRENGTH, DecisionList
 from freshner.taggers.phrases import Phrases
 from freshner.taggers.window.tagger import WindowTagger
+from freshner.text.corpus import Corpus
+from freshner.text.names import Names
+from freshner.text.tokenizer import Tokenizer
 
 _SECOND_HAND = 0.75  # A repeat in a place where no candidate was found is less often right.
 

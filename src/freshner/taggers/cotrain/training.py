@@ -7,12 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from freshner.compiled import Ids, Ints
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import ABSENT
-from freshner.corpus.names import LabelledCorpus
+from freshner.data.name_lists import NameLists
 from freshner.document import Document
 from freshner.errors import InputError
+from freshner.kernels.compiled import Ids, Ints
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.words import WordCounts
 from freshner.taggers.calibration import Calibration
@@ -23,17 +21,20 @@ from freshner.taggers.cotrain.lists import check_lists, without_capitals
 from freshner.taggers.cotrain.rules import DecisionList, cotrain
 from freshner.taggers.cotrain.sample import count_phrases, draw_sentences, end_to_end, mixed
 from freshner.taggers.cotrain.settings import CotrainSettings
+from freshner.taggers.cotrain.student import StudentTagger, taught
 from freshner.taggers.cotrain.tagger import Identifier, RuleTagger
-from freshner.taggers.cotrain.teaching import TaughtTagger, taught
 from freshner.taggers.cotrain.usage import Usage
 from freshner.taggers.cotrain.widening import widened
 from freshner.taggers.phrases import run_keys
 from freshner.taggers.protocol import Past
-from freshner.taggers.seeds import NameLists, Seeds, first_mentions
+from freshner.taggers.seeds import Seeds, first_mentions
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.training import WindowTrainer
+from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT
+from freshner.text.names import LabelledCorpus
 
-Cotrained = RuleTagger | TaughtTagger
+Cotrained = RuleTagger | StudentTagger
 
 _TOKENS_PER_CANDIDATE = 25  # News has one in 15 to 30.
 
@@ -121,7 +122,7 @@ class CotrainTrainer:
             given = widened(corpus, found, [spelling, context], lexicon, settings.widening)
         return cotrain(spelling, context, given, none + 1, settings)
 
-    def _pupil(self, teacher: RuleTagger, seeds: Seeds, text: LabelledCorpus) -> TaughtTagger:
+    def _pupil(self, teacher: RuleTagger, seeds: Seeds, text: LabelledCorpus) -> StudentTagger:
         identifier, lexicon = teacher.identifier, None
         if identifier.boundaries:
             lexicon = identifier.boundaries.lexicon
@@ -130,7 +131,7 @@ class CotrainTrainer:
         # Whether "Reading" is the town is for its context to say.
         listed = seeds.listed & ~identifier.capitals.by_chance(seeds.corpus, seeds.names)
         window = self._window.train_on(text, lexicon)
-        return TaughtTagger(window, seeds.take(listed).phrases, Calibration())
+        return StudentTagger(window, seeds.take(listed).phrases, Calibration())
 
 
 def _seed_rules(seeds: Seeds, capitals: Capitals, gold: LabelledCorpus | None) -> DecisionList:

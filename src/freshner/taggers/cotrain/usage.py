@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.compiled import Doubles, Ints, Keys, Mask
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import ABSENT, KeyIndex, word_keys
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Doubles, Ints, Keys, Mask
 from freshner.lexicon.words import MOST_WORDS, bounded
 from freshner.taggers.cotrain.language import Language, WordClasses
 from freshner.taggers.cotrain.positions import marked, openings
+from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT, KeyIndex, word_keys
+from freshner.text.vocabulary import Vocabulary
 
 # A rare word is judged by the words that end as it does: a compound is a noun if its head is one.
 _ENDINGS = (0, 2, 3, 4, 5, 6, 7)

@@ -10,13 +10,13 @@ import warnings
 import numpy as np
 from scipy import sparse
 
-from freshner.compiled import Floats, Ids, Ints
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import ABSENT
-from freshner.corpus.names import Names
+from freshner.kernels.compiled import Floats, Ids, Ints
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.cotrain.features import View
 from freshner.taggers.phrases import run_keys
+from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT
+from freshner.text.names import Names
 
 _COST = 3.0  # Logistic regression's C.
 _STEPS = 30  # The guesses are only ranked, which needs no more.

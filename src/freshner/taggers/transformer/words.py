@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.document import Document, Offsets
 from freshner.taggers.abbreviations import may_abbreviate
+from freshner.text.tokenizer import Tokenizer
 
 _SURROGATES = re.compile("[\ud800-\udfff]")  # Half characters, which the tokenizer refuses.
 _SHORT_WITH_PERIOD = re.compile(r"\w{2,4}\.")

@@ -10,10 +10,19 @@ can follow. The columns that are left over are impossible.
 
 import numpy as np
 
-from freshner.compiled import Doubles, Floats, Ids, Ints, Shorts, kernel
-from freshner.corpus.corpus import ranges
-from freshner.corpus.names import Names
-from freshner.floats import FLOATS, Vector, larger, largest, load, spread, store, total
+from freshner.kernels.compiled import Doubles, Floats, Ids, Ints, Shorts, kernel
+from freshner.kernels.simd_float32 import (
+    SIMD_FLOAT32,
+    Vector,
+    larger,
+    largest,
+    load,
+    spread,
+    store,
+    total,
+)
+from freshner.text.corpus import ranges
+from freshner.text.names import Names
 
 OUTSIDE = 0
 
@@ -41,7 +50,7 @@ def tags_of(names: Names, tokens: int, labels: int) -> Ids:
 class Chain:
     def __init__(self, transitions: Floats) -> None:
         self._labels = labels = len(transitions) // 2
-        self._half = half = (labels // FLOATS + 1) * FLOATS
+        self._half = half = (labels // SIMD_FLOAT32 + 1) * SIMD_FLOAT32
         self._columns = np.concatenate((np.arange(labels + 1), half + np.arange(1, labels + 1)))
         self._pairs = np.ix_(self._columns, self._columns)
         self._transitions = np.full((2 * half, 2 * half), -np.inf, np.float32)
@@ -78,11 +87,11 @@ def _lattice(scores: Floats | Shorts, tokens: Ints, nats: np.float32, possible: 
     for i, token in enumerate(tokens):
         top = spread(-np.inf)
         for side in range(2):
-            for at in range(0, half, FLOATS):
+            for at in range(0, half, SIMD_FLOAT32):
                 own = load(scores, token, side * labels + at) * nats + load(possible, side, at)
                 store(lattice, i, side * half + at, own)
                 top = larger(top, own)
-        for at in range(0, 2 * half, FLOATS):
+        for at in range(0, 2 * half, SIMD_FLOAT32):
             store(lattice, i, at, load(lattice, i, at) + -largest(top))
     return lattice
 
@@ -101,7 +110,7 @@ def _best_paths(lattice: Floats, transitions: Floats, labels: int, sentences: In
         start, length = sentences[sentence], sentences[sentence + 1] - sentences[sentence]
         for i in range(length):
             low = -best[i, OUTSIDE]  # Keeps the longest sentence's scores near zero.
-            for at in range(0, half, FLOATS):
+            for at in range(0, half, SIMD_FLOAT32):
                 after_first = after_second = spread(-np.inf)
                 for x in range(labels + 1):
                     after_first = larger(after_first, load(transitions, x, at) + best[i, x])
@@ -173,7 +182,7 @@ def _marginals(
             for tag in range(len(columns)):
                 x = columns[tag]
                 if forward[i, x] * backward[i, x] > _NEGLIGIBLE:
-                    for at in range(0, len(steps), FLOATS):
+                    for at in range(0, len(steps), SIMD_FLOAT32):
                         store(pairs, x, at, load(pairs, x, at) + load(ahead, i, at) * forward[i, x])
                     if i:
                         tags[start + i - 1, tag] = forward[i, x] * backward[i, x]
@@ -198,7 +207,7 @@ def _sum_forward(
     forward[0, OUTSIDE] = 1
     for i in range(end - start):
         whole = spread(0)
-        for at in range(0, half, FLOATS):
+        for at in range(0, half, SIMD_FLOAT32):
             after_first = after_second = spread(0)
             for x in range(labels + 1):
                 after_first += load(steps, x, at) * forward[i, x]
@@ -211,7 +220,7 @@ def _sum_forward(
             store(forward, i + 1, half + at, going_on)
             whole += opening + going_on
         share = np.float32(1) / total(whole)
-        for at in range(0, 2 * half, FLOATS):
+        for at in range(0, 2 * half, SIMD_FLOAT32):
             store(forward, i + 1, at, larger(load(forward, i + 1, at) * share, _LEAST))
 
 
@@ -233,12 +242,12 @@ def _sum_backward(
     backward[i, x] = Σ over y of steps[x, y] × ahead[i, y], and `arriving` is steps transposed.
     """
     half = len(arriving) // 2
-    for at in range(0, 2 * half, FLOATS):
+    for at in range(0, 2 * half, SIMD_FLOAT32):
         store(ahead, end - start, at, spread(0))
     ahead[end - start, OUTSIDE] = 1
     for i in range(end - start, -1, -1):
         whole = spread(0)
-        for at in range(0, half, FLOATS):
+        for at in range(0, half, SIMD_FLOAT32):
             first = load(onward, 0, at) * load(ahead, i, half + at)
             second = load(onward, 1, at) * load(ahead, i, half + at)
             for y in range(labels + 1):
@@ -248,7 +257,7 @@ def _sum_backward(
             store(backward, i, half + at, second)
             whole += first * load(forward, i, at) + second * load(forward, i, half + at)
         share = np.float32(1) / total(whole)
-        for at in range(0, 2 * half, FLOATS):
+        for at in range(0, 2 * half, SIMD_FLOAT32):
             own = larger(load(backward, i, at) * share, _LEAST)
             store(backward, i, at, own)
             store(ahead, i, at, load(ahead, i, at) * share)

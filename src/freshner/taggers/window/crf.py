@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from freshner import progress
-from freshner.compiled import Bytes, Floats, Ids, Ints, Mask, kernel
-from freshner.corpus.mapreduce import map_in_order, thread_count
-from freshner.lanes import padded
+from freshner.kernels.compiled import Bytes, Floats, Ids, Ints, Mask, kernel
+from freshner.kernels.simd_int16 import padded
+from freshner.parallel.threads import map_in_order, thread_count
 from freshner.taggers.window import window
 from freshner.taggers.window.chain import OUTSIDE, Chain, free_transitions
 from freshner.taggers.window.examples import Examples

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Floats, Ints, Mask, Shorts, kernel
-from freshner.corpus.corpus import bounds_of
-from freshner.corpus.names import Names
-from freshner.floats import FLOATS, larger, largest, load, spread
+from freshner.kernels.compiled import Floats, Ints, Mask, Shorts, kernel
+from freshner.kernels.simd_float32 import SIMD_FLOAT32, larger, largest, load, spread
 from freshner.taggers.window.chain import OUTSIDE, Chain
 from freshner.taggers.window.window import UNITS
+from freshner.text.corpus import bounds_of
+from freshner.text.names import Names
 
 SLACK = 4  # In nats. Names that score this far below no name at all are taken to be impossible.
 
@@ -95,7 +95,7 @@ def _promising(
         last = np.float32(-np.inf)
         for i in range(start, end):
             begins = goes_on = spread(-np.inf)
-            for at in range(0, entering.shape[1], FLOATS):
+            for at in range(0, entering.shape[1], SIMD_FLOAT32):
                 begins = larger(begins, load(scores, i, at) + load(entering, 0, at))
                 goes_on = larger(goes_on, load(scores, i, labels + at) + load(entering, 1, at))
             outside = np.float32(scores[i, OUTSIDE])

@@ -8,10 +8,10 @@ from collections import Counter
 
 import numpy as np
 
-from freshner.compiled import Ids, Ints, Mask, Shorts, kernel
-from freshner.corpus.corpus import Corpus, ranges
-from freshner.corpus.names import LabelledCorpus, Names
+from freshner.kernels.compiled import Ids, Ints, Mask, Shorts, kernel
 from freshner.taggers.window.window import UNITS
+from freshner.text.corpus import Corpus, ranges
+from freshner.text.names import LabelledCorpus, Names
 
 # Each was chosen on the dev sets of seven corpora.
 _REPEAT_BONUS = 8 * UNITS

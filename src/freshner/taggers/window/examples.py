@@ -5,10 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.compiled import Floats, Ids, Keys, Mask
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.names import LabelledCorpus
+from freshner.kernels.compiled import Floats, Ids, Keys, Mask
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.window import chain
 from freshner.taggers.window.features import (
@@ -22,6 +19,9 @@ from freshner.taggers.window.features import (
 )
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.window import WIDTH
+from freshner.text.corpus import Corpus
+from freshner.text.keys import KeyIndex
+from freshner.text.names import LabelledCorpus
 
 # A feature's weights take 6 × tags numbers, so with many labels the rarest features must go.
 _MOST_WEIGHTS = 30_000_000

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.compiled import Bytes, Codes, Floats, Ids, Ints, Keys, Mask, kernel
-from freshner.corpus.characters import CASELESS, COMBINING, DIGIT, HYPHEN
-from freshner.corpus.corpus import ranges
-from freshner.corpus.keys import ABSENT, KeyIndex
-from freshner.corpus.vocabulary import Vocabulary
+from freshner.kernels.compiled import Bytes, Codes, Floats, Ids, Ints, Keys, Mask, kernel
 from freshner.lexicon.lexicon import Lexicon
+from freshner.text.characters import CASELESS, COMBINING, DIGIT, HYPHEN
+from freshner.text.corpus import ranges
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.vocabulary import Vocabulary
 
 # A key's three lowest bits name its family. ALWAYS holds the bias and the sentence's edge. The last
 # three are f3: whole words and stems, n-grams at a word's ends, and n-grams within it.

@@ -4,19 +4,19 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from freshner.corpus.keys import KeyIndex
-from freshner.corpus.tokenizer import Tokenizer
-from freshner.corpus.vocabulary import Vocabulary
 from freshner.lexicon.decisions import GRADES
 from freshner.lexicon.guesses import Guesses
 from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.pretrained import Pretrained
+from freshner.stored import Stored
 from freshner.taggers.calibration import Calibration
-from freshner.taggers.protocol import Stored
 from freshner.taggers.window.features import TypeFeatures
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.tagger import Learner, WindowTagger
 from freshner.taggers.window.window import WIDTH, Weights
+from freshner.text.keys import KeyIndex
+from freshner.text.tokenizer import Tokenizer
+from freshner.text.vocabulary import Vocabulary
 
 
 class _Record(msgspec.Struct):

@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from freshner import progress
-from freshner.compiled import Floats, Ids, Ints, kernel
-from freshner.corpus.corpus import owners
+from freshner.kernels.compiled import Floats, Ids, Ints, kernel
 from freshner.taggers.window import chain, window
 from freshner.taggers.window.examples import Examples
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.window import Weights
+from freshner.text.corpus import owners
 
 # The distance from the hyperplane to the margin, in the log-odds that the chain works with.
 NATS_PER_MARGIN = 2.5

@@ -4,15 +4,15 @@ import threading
 
 import numpy as np
 
-from freshner.compiled import Ids, Keys, Shorts
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.forks import delaying_forks
-from freshner.corpus.keys import ABSENT, KeyIndex
-from freshner.corpus.vocabulary import Vocabulary
-from freshner.lanes import LANES
+from freshner.kernels.compiled import Ids, Keys, Shorts
+from freshner.kernels.simd_int16 import SIMD_INT16
 from freshner.lexicon.lexicon import Lexicon
+from freshner.parallel.forks import delaying_forks
 from freshner.taggers.window.features import TypeFeatures
 from freshner.taggers.window.window import Weights, whole_scores
+from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.vocabulary import Vocabulary
 
 TABLE_BYTES = 160_000_000
 _TYPES_AT_ONCE = 2_000  # Their features and rows in the making stay in the processor's cache.
@@ -63,8 +63,8 @@ class _Page:
 
     def __init__(self, capacity: int, edge: Shorts) -> None:
         self.words = KeyIndex(capacity)
-        self.padded = np.empty((1 + capacity) * len(edge) + LANES, np.int16)
-        self.rows = self.padded[:-LANES].reshape(-1, len(edge))
+        self.padded = np.empty((1 + capacity) * len(edge) + SIMD_INT16, np.int16)
+        self.rows = self.padded[:-SIMD_INT16].reshape(-1, len(edge))
         self.rows[_EDGE] = edge
         self._room = capacity
 

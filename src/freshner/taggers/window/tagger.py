@@ -7,22 +7,22 @@ from typing import Literal
 
 import numpy as np
 
-from freshner.compiled import Bytes, Floats, Ints, Shorts
-from freshner.corpus.corpus import Corpus, owners
-from freshner.corpus.keys import ABSENT, KeyIndex
-from freshner.corpus.names import Names
-from freshner.corpus.tokenizer import Tokenizer, hashed
 from freshner.document import Document, Span
+from freshner.kernels.compiled import Bytes, Floats, Ints, Shorts
 from freshner.lexicon.decisions import TAGGED
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.calibration import Calibration
-from freshner.taggers.protocol import Doubts
+from freshner.taggers.protocol import Uncertainty
 from freshner.taggers.window import discourse
 from freshner.taggers.window.decoding import Decoder, near_misses
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.svm import NATS_PER_MARGIN
 from freshner.taggers.window.table import TypeTable
 from freshner.taggers.window.window import UNITS, Weights
+from freshner.text.corpus import Corpus, owners
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.names import Names
+from freshner.text.tokenizer import Tokenizer, hashed
 
 Learner = Literal["crf", "svm"]
 
@@ -58,7 +58,7 @@ class WindowTagger:
             names = self._in_discourse(corpus, scores, names)
         return replace(names, scores=self.calibration(names.scores))
 
-    def examine(self, corpus: Corpus) -> Doubts:
+    def examine(self, corpus: Corpus) -> Uncertainty:
         scores, bounds = self._table.scores(corpus), corpus.sentences
         stretches = self._decoder.stretches(scores, bounds[:-1], bounds[1:])
         names, tags = self._decoder.names(stretches), self._decoder.marginals(stretches)
@@ -67,7 +67,7 @@ class WindowTagger:
         named = names.token_labels(len(corpus)) >= 0
         missed = np.zeros(len(corpus), np.float32)
         missed[stretches.tokens] = tags[:, 1 : len(self.labels) + 1].sum(axis=1)
-        return Doubts(names, near_misses(stretches, tags, named), missed * ~named)
+        return Uncertainty(names, near_misses(stretches, tags, named), missed * ~named)
 
     def grades(self, corpus: Corpus) -> Bytes:
         """(tokens, labels): the local decision for each label, discretised for the lexicon."""

@@ -9,13 +9,10 @@ import numpy as np
 from msgspec import structs
 
 from freshner import progress
-from freshner.compiled import Floats, Ints, Keys
-from freshner.corpus.archive import Archive
-from freshner.corpus.conventions import learn_tokenizer
-from freshner.corpus.corpus import Corpus
-from freshner.corpus.names import LabelledCorpus
 from freshner.document import Document
 from freshner.errors import InputError
+from freshner.kernels.compiled import Floats, Ints, Keys
+from freshner.lexicon.archive import Archive
 from freshner.lexicon.decisions import count_decisions
 from freshner.lexicon.guesses import learn_guesses
 from freshner.lexicon.lexicon import Lexicon
@@ -32,6 +29,9 @@ from freshner.taggers.window.features import feature_keys
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.svm import fit_svm
 from freshner.taggers.window.tagger import Learner, WindowTagger
+from freshner.text.conventions import learn_tokenizer
+from freshner.text.corpus import Corpus
+from freshner.text.names import LabelledCorpus
 
 MOST_LABELS = 200  # The chain's work grows with the square of their number.
 

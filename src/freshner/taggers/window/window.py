@@ -13,8 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.compiled import Floats, Ids, Ints, Keys, Shorts, kernel
-from freshner.lanes import LANES, padded, prefetch, sum_lanes, sum_rows
+from freshner.kernels.compiled import Floats, Ids, Ints, Keys, Shorts, kernel
+from freshner.kernels.simd_int16 import SIMD_INT16, padded, prefetch, sum_block, sum_rows
 from freshner.lexicon.lexicon import ENTRY_UNITS
 from freshner.taggers.window.features import TypeFeatures
 
@@ -110,7 +110,7 @@ def _in_units(of_features: Shorts, of_entries: Floats) -> Shorts:
 def whole_scores(table: Shorts, tags: int, words: Ids, edge: int, sentences: Ints) -> Shorts:
     """`window_scores` for tagging, from rows that are `padded`."""
     width, parts = WIDTH * tags, np.empty(len(words) + WIDTH, np.int64)
-    scores = np.empty(len(words) * tags + LANES, np.int16)
+    scores = np.empty(len(words) * tags + SIMD_INT16, np.int16)
     for sentence in range(len(sentences) - 1):
         start, end = sentences[sentence], sentences[sentence + 1]
         # A word's part for a token begins at its number in `parts`, plus token × tags.
@@ -119,10 +119,10 @@ def whole_scores(table: Shorts, tags: int, words: Ids, edge: int, sentences: Int
             parts[word - start + BEFORE] = row * width + (AFTER - word) * tags
         for token in range(start, end):
             later, first = words[min(token + _AHEAD, len(words) - 1)] * width, token - start
-            for lane in range(0, width + LANES, LANES):
+            for lane in range(0, width + SIMD_INT16, SIMD_INT16):
                 prefetch(table, later + lane)
-            for at in range(token * tags, (token + 1) * tags, LANES):
-                sum_lanes(scores, at, table, at, parts, first, first + WIDTH)
+            for at in range(token * tags, (token + 1) * tags, SIMD_INT16):
+                sum_block(scores, at, table, at, parts, first, first + WIDTH)
     return scores[: len(words) * tags].reshape(len(words), tags)
 
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from freshner.corpus.coverage import Dates
-from freshner.corpus.shards import spread
+from freshner.data.gold import fair_gold, labels_in, require_corrected, require_shared_labels
 from freshner.dates import Period
 from freshner.document import TAGGED_BY, Document
 from freshner.drift.estimate import TOKENS, TRUSTED_NAMES, Gauge, raised
 from freshner.drift.mentions import chance_of_a_new_name
 from freshner.drift.reference import FEWEST_WORDS, usual_swing
 from freshner.errors import InputError
-from freshner.formats import Documents, rereadable
+from freshner.io import Documents, rereadable
 from freshner.model.manifest import Manifest
 from freshner.model.model import (
     AnyModel,
@@ -20,16 +19,17 @@ from freshner.model.model import (
     stored_sources,
     tagger_of,
 )
+from freshner.model.profile import Profile, profile, profiles
 from freshner.model.reference import KnownNames, Reference
+from freshner.parallel.mapreduce import spread
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import METHODS
+from freshner.text.coverage import Dates
 from freshner.workflows.check.calendar import Calendar
 from freshner.workflows.check.newest import Newest
 from freshner.workflows.check.result import Check, Checked
 from freshner.workflows.check.sample import pairs_by_period, predictions_for, sample_of
 from freshner.workflows.check.verdict import Judge
-from freshner.workflows.gold import fair_gold, labels_in, require_corrected, require_shared_labels
-from freshner.workflows.survey import Survey, survey, surveys
 
 
 def check(
@@ -85,20 +85,20 @@ def check(
     if labelled:
         tagged = model.pipe(labelled, jobs=jobs) if model else predictions_for(labelled, text)
         pairs = pairs_by_period(labelled, list(tagged), calendar, model)
-    found = surveys(tagger, text, calendar, "Checking", jobs, read)
+    found = profiles(tagger, text, calendar, "Checking", jobs, read)
 
     def together(periods: Sequence[Period]) -> Checked:
         own = [pair for period in periods for pair in pairs.get(period, ())]
         return judge(
             " + ".join(period.name for period in periods),
-            Survey.joined([found[period] for period in periods]),
+            Profile.joined([found[period] for period in periods]),
             sample_of(own, model, judge.gauge, scored, read),
         )
 
     checked = {period: together([period]) for period in sorted(found)}
     newest = Newest.of(calendar, checked, together)
     if last := calendar.last_month:
-        seen = survey(tagger, filter(last.has, text), "Checking the last month", jobs, read)
+        seen = profile(tagger, filter(last.has, text), "Checking the last month", jobs, read)
         newest = newest.with_month(judge(str(last.month), seen, None), last.is_dying)
     added = [period for period in newest.periods if period not in checked.values()]
     return Check(
@@ -141,7 +141,7 @@ def _reference(
         assert stored
         return stored, _density(model.manifest, stored.names)
     text = given if model else _predicted(given)
-    seen = survey(tagger_of(model) if model else None, text, "Reading the reference", jobs)
+    seen = profile(tagger_of(model) if model else None, text, "Reading the reference", jobs)
     if not seen.passages.words:
         raise InputError("the reference has no words. Give text on which the tagger worked well.")
     own = stored.names if stored else KnownNames({}, {}, None)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from statistics import fmean, median
 
-from freshner.corpus.coverage import Dates
-from freshner.corpus.shards import Number, sum_over
+from freshner.data.periods import by_period, field_of, require_successive, value_of
 from freshner.dates import Date, Period, years_in
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.workflows.periods import by_period, field_of, require_successive, value_of
+from freshner.parallel.mapreduce import Number, sum_over
+from freshner.text.coverage import Dates
 
 MOST_PERIODS = 400  # Each keeps a sample of its words, and its names.
 

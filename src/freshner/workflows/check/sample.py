@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from freshner.data.gold import labels_in, require_corrected, require_shared_labels
+from freshner.data.splits import excerpt, identity
 from freshner.dates import Period
 from freshner.document import Document
 from freshner.drift.estimate import TOKENS, Estimate, Gauge
 from freshner.drift.read import ReadSentences
 from freshner.errors import InputError
 from freshner.model.model import Model, tagger_of
+from freshner.model.profile import profile
 from freshner.scoring.scores import score_documents
 from freshner.workflows.check.calendar import Calendar
-from freshner.workflows.gold import labels_in, require_corrected, require_shared_labels
-from freshner.workflows.splits import excerpt, identity
-from freshner.workflows.survey import survey
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def sample_of(
     margin = max((high - low) / 2, 2 / scores.gold)
     expected = None
     if model and gauge:
-        seen = survey(tagger_of(model), gold, "Tagging the gold", 1, read)
+        seen = profile(tagger_of(model), gold, "Tagging the gold", 1, read)
         if seen.unread.total(TOKENS) >= _MOSTLY * seen.total(TOKENS):
             expected = gauge.estimate(seen.documents).f1
     return GoldSample(scores.gold, Estimate(scores.f1, margin), expected)

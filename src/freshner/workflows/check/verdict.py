@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from freshner.corpus.coverage import Dates
 from freshner.dates import Date
 from freshner.drift.estimate import NAMES, TOKENS, Estimate, Gauge, confidence
 from freshner.drift.reference import FEWEST_WORDS, drift, is_foreign, is_within
+from freshner.model.profile import Evidence, Profile
 from freshner.model.reference import Reference
 from freshner.scoring.scores import FEWEST_GOLD_NAMES, Scores
+from freshner.text.coverage import Dates
 from freshner.workflows.check.names import new_names, suspect_names
 from freshner.workflows.check.result import FEWEST_NAMES, Checked, Verdict
 from freshner.workflows.check.sample import GoldSample
-from freshner.workflows.survey import Evidence, Survey
 
 _AMPLE_TOKENS = 50_000  # Most text has enough names in so many. A failing tagger finds few.
 _SURPRISE = 100  # Text that is new to a model never has so many times fewer new names than usual.
@@ -41,7 +41,7 @@ class Judge:
     def usual_new_rate(self) -> float | None:
         return self.reference.names.usual_new_rate if self.finds_new_names else None
 
-    def __call__(self, period: str, text: Survey, sample: GoldSample | None) -> Checked:
+    def __call__(self, period: str, text: Profile, sample: GoldSample | None) -> Checked:
         """Only text that the model has not read can speak for it. Any text can speak against."""
         unread = Evidence() if self._knows(text) else text.unread
         read = 2 * unread.total(TOKENS) < text.total(TOKENS)
@@ -100,7 +100,7 @@ class Judge:
             ),
         )
 
-    def _knows(self, text: Survey) -> bool:
+    def _knows(self, text: Profile) -> bool:
         """Format 1 kept no note of the sentences read, but some passages and nearly all names."""
         if not self.stored:
             return False
@@ -110,7 +110,7 @@ class Judge:
         knows_all = expected >= _SURPRISE and new < expected / _SURPRISE
         return knows_all or is_within(self.stored.passages, text.unread.passages)
 
-    def _is_measured(self, text: Survey, unread: Evidence, sample: GoldSample | None) -> bool:
+    def _is_measured(self, text: Profile, unread: Evidence, sample: GoldSample | None) -> bool:
         """Whether gold speaks for text that was read: a sample's, or the baseline's of its time."""
         if sample and sample.names >= FEWEST_GOLD_NAMES:
             return True
@@ -120,13 +120,13 @@ class Judge:
             return True
         return Date.parse(text.dates.last).time - Date.parse(self.vouched.last).time <= 1
 
-    def _is_plenty(self, text: Survey, unread: Evidence) -> bool:
+    def _is_plenty(self, text: Profile, unread: Evidence) -> bool:
         """Of foreign text. A line that is repeated all month counts in full."""
         if is_foreign(self.reference.passages, text.passages):
             return text.passages.words >= FEWEST_WORDS * (1 - text.repeated_share)
         return unread.passages.words >= FEWEST_WORDS
 
-    def _has_lost_names(self, text: Survey, unread: Evidence) -> bool:
+    def _has_lost_names(self, text: Profile, unread: Evidence) -> bool:
         return any(
             size >= FEWEST_WORDS
             and size * self.density >= _NAMES_TO_MISS
@@ -155,7 +155,7 @@ class Judge:
                 f"only a fall of more than {100 * margin:.0f} points would show as `aged`."
             )
 
-    def _notes(self, text: Survey, verdict: Verdict, foreign: bool, gone: bool) -> Iterator[str]:
+    def _notes(self, text: Profile, verdict: Verdict, foreign: bool, gone: bool) -> Iterator[str]:
         if foreign:
             yield (
                 "The text lacks the reference's commonest words, so it seems to be in another "
@@ -173,7 +173,7 @@ class Judge:
                 "or reprints. Each was counted once."
             )
 
-    def _lack(self, text: Survey, unread: Evidence, all_read: bool) -> str:
+    def _lack(self, text: Profile, unread: Evidence, all_read: bool) -> str:
         if all_read and self.reference.passages.words >= FEWEST_WORDS:
             return (
                 "The model has read this text, which makes it surer of itself, right or wrong. "

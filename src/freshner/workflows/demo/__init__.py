@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from freshner.data.periods import by_period
+from freshner.data.splits import excerpt
 from freshner.document import Document
 from freshner.model.model import Model
 from freshner.workflows.check import check
 from freshner.workflows.check.result import Check
 from freshner.workflows.demo.addresses import PARAGRAPH_BREAK, labelled_addresses, whole_addresses
-from freshner.workflows.periods import by_period
 from freshner.workflows.refresh import refresh
-from freshner.workflows.splits import excerpt
 from freshner.workflows.study import study
 from freshner.workflows.study.result import Study
 from freshner.workflows.train import train

@@ -10,11 +10,11 @@ from importlib import resources
 
 import msgspec
 
-from freshner.corpus.tokenizer import Tokenizer
 from freshner.dates import Date
 from freshner.document import Document, Span
 from freshner.errors import FreshnerError
 from freshner.extras import optional
+from freshner.text.tokenizer import Tokenizer
 
 PARAGRAPH_BREAK = "\n\n"
 

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import tee
 
 from freshner import progress
+from freshner.data.gold import fair_gold, labels_in, listed, require_corrected
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.formats import Documents, documents_of
+from freshner.io import Documents, documents_of
 from freshner.model.model import AnyModel, Model, opened
 from freshner.scoring.scores import (
     AMPLE_DOCUMENTS,
@@ -20,7 +21,6 @@ from freshner.scoring.scores import (
 )
 from freshner.workflows.diff.changes import Changes
 from freshner.workflows.diff.result import Diff
-from freshner.workflows.gold import fair_gold, labels_in, listed, require_corrected
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from freshner.document import Span
 from freshner.drift.mentions import MOST_NAMES, around, one_line
-from freshner.drift.overlap import name_of
+from freshner.text.typography import name_key
 from freshner.workflows.diff.result import KINDS, Change
 
 _EXAMPLES = 2
@@ -35,9 +35,9 @@ class Changes:
                 self._add_pair(text, old[0], new[0])
                 continue
             for span in old:
-                self._count(_Key("lost", name_of(span.text), span.label, None), text, span)
+                self._count(_Key("lost", name_key(span.text), span.label, None), text, span)
             for span in new:
-                self._count(_Key("gained", name_of(span.text), None, span.label), text, span)
+                self._count(_Key("gained", name_key(span.text), None, span.label), text, span)
         if len(self._counts) > 2 * self._most:
             self._counts = Counter(dict(self._counts.most_common(self._most)))
             self._examples = {key: self._examples[key] for key in self._counts}
@@ -51,10 +51,10 @@ class Changes:
 
     def _add_pair(self, text: str, old: Span, new: Span) -> None:
         if (old.start, old.end) != (new.start, new.end):
-            key = _Key("resized", name_of(new.text), old.label, new.label, name_of(old.text))
+            key = _Key("resized", name_key(new.text), old.label, new.label, name_key(old.text))
             self._count(key, text, new)
         elif old.label != new.label:
-            self._count(_Key("relabelled", name_of(new.text), old.label, new.label), text, new)
+            self._count(_Key("relabelled", name_key(new.text), old.label, new.label), text, new)
         else:
             self.totals["unchanged"] += 1
 

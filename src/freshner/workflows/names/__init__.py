@@ -4,12 +4,12 @@ import logging
 from collections.abc import Iterable
 
 from freshner.drift.mentions import most_frequent, summed, usual_label
-from freshner.drift.overlap import name_of
 from freshner.errors import InputError
+from freshner.model.external import is_external
 from freshner.model.model import AnyModel, opened, required_sources, stored_sources, tagger_of
-from freshner.model.outside import is_outside
 from freshner.model.reference import KnownNames, Reference
-from freshner.workflows.names.evidence import Evidence
+from freshner.taggers.window.explanation import Evidence
+from freshner.text.typography import name_key
 from freshner.workflows.names.result import Entry, Knowledge, Listed
 
 logger = logging.getLogger(__name__)
@@ -19,13 +19,13 @@ def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) ->
     """An entry for each word or name, or with none, the `top` most frequent names of each label."""
     if top < 1:
         raise InputError(f"--top must be 1 or more, not {top}.")
-    asked = [name_of(word) for word in ([words] if isinstance(words, str) else words)]
+    asked = [name_key(word) for word in ([words] if isinstance(words, str) else words)]
     if not all(asked):
         raise InputError("an empty string is no word. Give a word, or none for the lists.")
     if any("\ud800" <= letter <= "\udfff" for word in asked for letter in word):
         raise InputError("a word is not valid Unicode. Set the terminal's encoding to UTF-8.")
     model = opened(model)
-    if is_outside(model.manifest.name):
+    if is_external(model.manifest.name):
         raise InputError(
             "is another library's model, which can only tag. Give a folder that `train` wrote.",
             model.manifest.name,

@@ -3,16 +3,16 @@
 import logging
 from collections.abc import Collection, Mapping
 
-from freshner.corpus.mapreduce import one_blas_thread
-from freshner.formats import Documents, documents_of
+from freshner.data.gold import labelled_documents
+from freshner.io import Documents, documents_of
+from freshner.parallel.threads import one_blas_thread
 from freshner.scoring.scores import require_metric
 from freshner.taggers.methods import settings_for
-from freshner.workflows.gold import labelled_documents
 from freshner.workflows.study.design import Design
 from freshner.workflows.study.freshness import mixed_recipes, vary_apart
 from freshner.workflows.study.labels import relabelled
-from freshner.workflows.study.likeness import measure_likeness
 from freshner.workflows.study.result import Study
+from freshner.workflows.study.similarity import measure_similarity
 from freshner.workflows.study.trials import Bench, Recipe
 
 logger = logging.getLogger(__name__)
@@ -42,8 +42,8 @@ def study(
     unlabeled = None if text is None else documents_of(text)
     documents = relabelled(labelled_documents(labelled, "to study"), labels, metric)
     design = Design.of(documents, unlabeled, by, metric, seed)
-    likeness = measure_likeness(design, seed, jobs)
-    for note in design.notes + likeness.notes:
+    similarity = measure_similarity(design, seed, jobs)
+    for note in design.notes + similarity.notes:
         logger.warning("%s", note)
 
     bench = Bench(design, method, chosen, seed, jobs)
@@ -52,4 +52,4 @@ def study(
     if text is not None:
         others = bench.run(mixed_recipes(design), "Training with another period's text")
         mixed = vary_apart(design, trials | others, seed)
-    return Study.of(bench, list(trials.values()), likeness, mixed)
+    return Study.of(bench, list(trials.values()), similarity, mixed)

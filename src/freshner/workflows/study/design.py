@@ -6,17 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, median
 
+from freshner.data.periods import Periods, field_of, holes, require_successive, shuffled_by_period
+from freshner.data.splits import count_tokens, first_tokens
 from freshner.dates import Period
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.workflows.periods import (
-    Periods,
-    field_of,
-    holes,
-    require_successive,
-    shuffled_by_period,
-)
-from freshner.workflows.splits import count_tokens, first_tokens
 from freshner.workflows.study.labels import first_readings, labels_in
 from freshner.workflows.study.text import equal_text
 

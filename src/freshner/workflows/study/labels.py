@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from freshner.data.gold import listed
 from freshner.document import Document, Span
 from freshner.errors import InputError
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
-from freshner.workflows.gold import listed
 
 
 def labels_in(documents: Iterable[Document], metric: str) -> frozenset[str]:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
-from freshner.compiled import Doubles
 from freshner.dates import Period
 from freshner.drift.correlation import correlate
 from freshner.drift.decay import Decay, Verdict, fit_decay, verdict_on
+from freshner.kernels.compiled import Doubles
 from freshner.results import Result, frame
 from freshner.scoring.scores import Interval
 from freshner.workflows.study.design import count_names
 from freshner.workflows.study.freshness import Freshness, Mixed, MixedCell
-from freshner.workflows.study.likeness import Likeness
+from freshner.workflows.study.similarity import Similarity
 from freshner.workflows.study.trials import Bench, Trial
 
 if TYPE_CHECKING:
@@ -91,11 +91,11 @@ class Study(Result):
 
     @classmethod
     def of(
-        cls, bench: Bench, trials: Sequence[Trial], likeness: Likeness, mixed: Mixed | None
+        cls, bench: Bench, trials: Sequence[Trial], similarity: Similarity, mixed: Mixed | None
     ) -> "Study":
         design, periods = bench.design, list(bench.design.periods)
         cells = tuple(
-            _cell(train, test, trial, likeness)
+            _cell(train, test, trial, similarity)
             for train, trial in zip(periods, trials, strict=True)
             for test in periods
         )
@@ -113,13 +113,13 @@ class Study(Result):
             per_period=tuple(_summary(bench, period) for period in periods),
             labelled_tokens=design.labelled_tokens,
             text_tokens=design.text_tokens,
-            sample_words=likeness.sample_words,
+            sample_words=similarity.sample_words,
             folds=len(design.folds),
             method=bench.method,
             settings=msgspec.structs.asdict(bench.settings),
             seed=bench.seed,
             signature=trials[0].scores[periods[0]].signature,
-            notes=design.notes + likeness.notes,
+            notes=design.notes + similarity.notes,
         )
 
     def matrix(self, key: str = "f1") -> Doubles:
@@ -136,8 +136,8 @@ class Study(Result):
         return study_frame(self)
 
 
-def _cell(train: Period, test: Period, trial: Trial, likeness: Likeness) -> Cell:
-    scores, names, found = trial.scores[test], likeness.names[train, test], trial.found[test]
+def _cell(train: Period, test: Period, trial: Trial, similarity: Similarity) -> Cell:
+    scores, names, found = trial.scores[test], similarity.names[train, test], trial.found[test]
     return Cell(
         train=train.name,
         test=test.name,
@@ -148,12 +148,12 @@ def _cell(train: Period, test: Period, trial: Trial, likeness: Likeness) -> Cell
         f1_interval=scores.f1_interval,
         accuracy=scores.accuracy,
         clean_accuracy=scores.clean_accuracy,
-        cbdf=likeness.cbdf.get((train, test)),
+        cbdf=similarity.cbdf.get((train, test)),
         type_overlap=names.types,
         token_overlap=names.tokens,
         found_type_overlap=found.types,
         found_token_overlap=found.tokens,
-        context_overlap=likeness.contexts[train, test],
+        context_overlap=similarity.contexts[train, test],
     )
 
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from freshner import progress
-from freshner.corpus.corpus import owners
-from freshner.corpus.mapreduce import batches
-from freshner.corpus.tokenizer import Tokenizer
+from freshner.batches import batches
+from freshner.data.periods import Periods, shuffled_by_period
+from freshner.data.splits import count_tokens, first_tokens
 from freshner.dates import Period
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.workflows.periods import Periods, shuffled_by_period
-from freshner.workflows.splits import count_tokens, first_tokens
+from freshner.text.corpus import owners
+from freshner.text.tokenizer import Tokenizer
 
 
 def equal_text(

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from freshner import progress
-from freshner.corpus.mapreduce import batches, map_in_order
+from freshner.batches import batches
 from freshner.dates import Period
 from freshner.document import Document
-from freshner.drift.overlap import Overlap, mean_overlap, name_of, names_in
+from freshner.drift.overlap import Overlap, mean_overlap, names_in
+from freshner.parallel.threads import map_in_order
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import trainer_for
 from freshner.taggers.protocol import Tagger
 from freshner.taggers.seeds import SeedSettings, first_mentions
+from freshner.text.typography import name_key
 from freshner.workflows.study.design import Design
 
 BASELINE = "lookup"
@@ -69,7 +71,7 @@ class Bench:
     def distinct_names(self, period: Period) -> dict[str, int]:
         """The number of distinct names of each label that the first fold's tagger starts from."""
         sample = first_mentions(self.design.folds[0].training[period], self._seeding.mentions)
-        names = {(span.label, name_of(span.text)) for d in sample for span in d.spans or ()}
+        names = {(span.label, name_key(span.text)) for d in sample for span in d.spans or ()}
         counts = Counter(label for label, _ in names)
         return {label: counts[label] for label in sorted(self.design.labels)}
 

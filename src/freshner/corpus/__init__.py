@@ -1,1 +1,0 @@
-"""Text as flat arrays: the tokeniser, the vocabulary, `Corpus` and the map-reduce."""

@@ -1,0 +1,185 @@
+"""Take in labelled documents."""
+
+import logging
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from freshner.data.corrections import uncorrected
+from freshner.data.leaks import masked, untaught
+from freshner.document import TAGGED_BY, Document
+from freshner.errors import InputError
+from freshner.io import Documents, documents_of
+from freshner.model.model import Model, stored_sources
+from freshner.model.training_state import LabelledData
+from freshner.scoring.comparison import scored_names
+
+logger = logging.getLogger(__name__)
+
+_CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
+
+
+def labelled_documents(source: Documents, purpose: str) -> list[Document]:
+    """Those that have labels. `purpose` ends the sentence "there are no names ..."."""
+    documents = list(documents_of(source))
+    require_names(documents, purpose)
+    return [document for document in documents if document.spans is not None]
+
+
+def fair_gold(
+    source: Documents | None, *models: Model, learning: Sequence[Document] = ()
+) -> list[Document]:
+    """The documents of `source` that can measure these models, which are also `learning` some."""
+    if source is None:
+        return []
+    gold = labelled_documents(source, "to measure on")
+    require_fair(gold)
+    if models:
+        require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
+    taught = [*learning, *(document for model in models for document in taught_to(model))]
+    return untaught_gold(gold, taught, "Give gold that is new to it, and not in --labelled.")
+
+
+def require_fair(gold: Sequence[Document]) -> None:
+    if chosen := next(filter(is_doubtful, gold), None):
+        raise InputError(
+            "was suggested because the tagger doubts it, so it would make F1 look lower than it "
+            "is. Give these sentences to `refresh --labelled`, and draw gold with "
+            "`suggest --random`.",
+            chosen.place or "A gold document",
+        )
+
+
+def is_doubtful(document: Document) -> bool:
+    return document.meta.get("suggested") == "doubtful"
+
+
+def taught_to(model: Model) -> list[Document]:
+    """Nothing, for a model without its training data."""
+    files = stored_sources(model)
+    return LabelledData.of(files).documents if files else []
+
+
+def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str) -> list[Document]:
+    """Taught text is left out if there is little of it, and refused otherwise.
+
+    A document with a few names in stock sentences, such as a long speech, does not count as taught.
+    """
+    rest = masked(gold, taught)
+    names, left = (np.array([scored_names(d) if d else 0 for d in own]) for own in (gold, rest))
+    leaked = names - left > _CHANCE_OVERLAP * names
+    if names[leaked].sum() > _CHANCE_OVERLAP * names.sum():
+        raise InputError(
+            f"was taught to the model, like {leaked.sum():,} of the {len(gold):,} gold documents, "
+            f"so it would make F1 look higher than it is. {way_out}",
+            gold[leaked.argmax()].place or "A gold document",
+        )
+    if (lost := names - left).any():
+        logger.warning(
+            "%s: has text that was taught to the model, like %d of the %d gold documents. The %d "
+            "name(s) in that text are left out.",
+            gold[(lost > 0).argmax()].place or "A gold document",
+            np.count_nonzero(lost), len(gold), lost.sum(),
+        )  # fmt: skip
+    return [document for document in rest if document]
+
+
+def untaught_dev(dev: Sequence[Document], taught: Sequence[Document]) -> list[Document]:
+    """The dev text without what is also in the training set."""
+    rest = untaught(dev, taught)
+    names, left = (sum(map(scored_names, own)) for own in (dev, rest))
+    if names and not left:
+        raise InputError(
+            "all the names of the dev text are in text that is also in the training set, so they "
+            "cannot measure the model. Take that text out of the training set, or train without "
+            "--dev.",
+            dev[0].place,
+        )
+    if left < names:
+        logger.warning(
+            "%d of the dev text's %d names are in text that is also in the training set. They are "
+            "left out of the score.",
+            names - left, names,
+        )  # fmt: skip
+    return rest
+
+
+def require_shared_labels(gold: Sequence[Document], labels: Collection[str]) -> None:
+    own, place = labels_in(gold), gold[0].place or "The gold"
+    if labels and own.isdisjoint(labels):
+        raise InputError(
+            f"has the labels {', '.join(sorted(own))}, and the tagger has "
+            f"{', '.join(sorted(labels))}, so F1 would be zero. Label it as the tagger does.",
+            place,
+        )
+    if labels and (unknown := own.difference(labels)):
+        logger.warning(
+            "%s has labels that the tagger lacks: %s. These names all count as missed, which "
+            "lowers F1. The tagger has %s.",
+            place, ", ".join(sorted(unknown)), ", ".join(sorted(labels)),
+        )  # fmt: skip
+
+
+def require_corrected(
+    labelled: Sequence[Document], predicted: Sequence[Document], model: Model | None
+) -> None:
+    """Refuse labels that are still the tagger's, and warn of any that some tagger wrote."""
+    dev = model.manifest.dev if model else None
+    if run := uncorrected(labelled, predicted, dev.f1 if dev else None):
+        first, last = labelled[run[0]], labelled[run[-1]]
+        until = last.place or last.id
+        raise InputError(
+            f"records {run.start + 1:,} to {run.stop:,} of the {len(labelled):,}"
+            f"{f', from here to {until},' if until else ''} agree with the tagger too well to have "
+            "been corrected, so they seem to hold its own predictions, uncorrected. They can "
+            "neither measure nor teach it. Correct them, or delete them. If a person has checked "
+            "them all, take away their `suggested`, `tagged_by` and scores.",
+            first.place or "The labelled text",
+        )
+    if any(TAGGED_BY in document.meta for document in labelled):
+        warn_if_predicted(labelled)
+    elif names_in(labelled) == names_in(predicted):
+        logger.warning(
+            "%s agrees with the tagger on every name. Are these its predictions?",
+            labelled[0].place or "The labelled text",
+        )
+
+
+def warn_if_predicted(labelled: Sequence[Document]) -> None:
+    if tagged := next((d for d in labelled if TAGGED_BY in d.meta), None):
+        logger.warning(
+            "%s: these are the predictions of %s. Unless they were corrected, they are no "
+            "better than that tagger, and a score on them is only agreement with it.",
+            tagged.place or "The labelled text", tagged.meta[TAGGED_BY],
+        )  # fmt: skip
+
+
+def names_in(documents: Sequence[Document]) -> list[tuple[str, str]]:
+    return [(span.text, span.label) for document in documents for span in document.spans or ()]
+
+
+def labels_in(documents: Sequence[Document]) -> set[str]:
+    return {span.label for document in documents for span in document.spans or ()}
+
+
+def require_names(documents: list[Document], purpose: str) -> None:
+    unlabeled = [document for document in documents if document.spans is None]
+    if not any(document.spans for document in documents):
+        cause = "the text is unlabeled" if unlabeled else "no document has any"
+        raise InputError(
+            f"there are no names {purpose}: {cause}. "
+            "Give a column file with tags, or JSONL records with `spans`.",
+            documents[0].place if documents else None,
+        )
+    if unlabeled:
+        logger.warning(
+            '%s: %d of %d documents have no `spans` and are left out. "spans": [] means no names.',
+            unlabeled[0].place or "Unlabeled", len(unlabeled), len(documents),
+        )  # fmt: skip
+
+
+def listed(labels: Collection[str] | None) -> set[str]:
+    """Labels may be given in one string, with commas between them."""
+    if isinstance(labels, str):
+        return {label.strip() for label in labels.split(",")} - {""}
+    return set(labels or ())

@@ -1,0 +1,103 @@
+"""The many ways to hand documents to a function, brought down to one."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
+
+from freshner.document import Document, check_fit
+from freshner.errors import InputError
+from freshner.io.exports import ExportReader
+from freshner.io.faults import Warnings
+from freshner.io.files import AnyPath
+from freshner.io.options import ReadOptions
+from freshner.io.source import Source, read
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_Item: TypeAlias = AnyPath | Document | Source | Mapping[str, Any]
+Documents: TypeAlias = Union[_Item, Iterable[_Item], "DataFrame"]
+
+
+def documents_of(source: Documents) -> Iterable[Document]:
+    """Lazy, and can be iterated again whenever `source` can. A string is a path, never a text."""
+    if isinstance(source, Source | _Items):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read(source)
+    if _is_frame(source):
+        return _Items(lambda: _rows(source), "row")
+    items = [source] if isinstance(source, Document | Mapping) else source
+    if not isinstance(items, Iterable) or isinstance(items, bytes):
+        raise _unusable(source)
+    if isinstance(items, Iterator):
+        return iter(_Items(lambda: items, "item", once=True))
+    if isinstance(items, list | tuple):  # So that a missing path is refused before work starts.
+        if items and all(isinstance(item, str | os.PathLike) for item in items):
+            return read(*items)
+        items = [read(item) if isinstance(item, str | os.PathLike) else item for item in items]
+    return _Items(lambda: items, "item")
+
+
+def rereadable(source: Documents) -> Iterable[Document]:
+    """Like `documents_of`, for work in several passes: a one-shot iterator is listed first."""
+    return documents_of(list(source) if isinstance(source, Iterator) else source)
+
+
+class _Items:
+    """Documents, paths and records, in any mixture."""
+
+    def __init__(self, items: Callable[[], Iterable[Any]], noun: str, once: bool = False) -> None:
+        self._items = items
+        self._noun = noun
+        self._once = once
+        self._warnings = Warnings()
+
+    def __iter__(self) -> Iterator[Document]:
+        records = ExportReader(ReadOptions(), "the records", self._warnings, self._records_ahead)
+        for number, item in enumerate(self._items(), 1):
+            if isinstance(item, Document):
+                if item.place is None:  # One that was read has been checked.
+                    check_fit(item)
+                yield item
+            elif isinstance(item, Mapping):
+                if document := records.document(dict(item), f"{self._noun} {number}"):
+                    yield document
+            elif isinstance(item, str | os.PathLike | Source):
+                yield from documents_of(item)
+            else:
+                raise _unusable(item)
+        records.finish()
+
+    def _records_ahead(self) -> Iterable[object]:
+        items = () if self._once else self._items()
+        return (dict(item) for item in items if isinstance(item, Mapping))
+
+
+def _is_frame(source: object) -> bool:
+    pandas = sys.modules.get("pandas")  # Nobody holds a DataFrame without having imported it.
+    return pandas is not None and isinstance(source, pandas.DataFrame)
+
+
+def _rows(frame: "DataFrame") -> Iterator[dict[str, Any]]:
+    """A record for each row, of plain Python values, without its missing cells.
+
+    A missing text is an empty one, so that each document keeps its row's position.
+    """
+    keys = [str(column) for column in frame.columns]
+    blank = {"text": ""} if "text" in keys else {}
+    cells = frame.itertuples(index=False, name=None)
+    for row, present in zip(cells, frame.notna().to_numpy(), strict=True):
+        yield blank | {
+            key: value.tolist() if hasattr(value, "tolist") else value
+            for key, value, is_present in zip(keys, row, present, strict=True)
+            if is_present
+        }
+
+
+def _unusable(value: object) -> InputError:
+    return InputError(
+        f"cannot take documents from {value!r:.60}. "
+        "Give paths, Documents, records such as {'text': ...} or a DataFrame."
+    )

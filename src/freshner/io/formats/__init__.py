@@ -1,0 +1,1 @@
+"""One module for each format. `io.format_table` lists them."""

@@ -1,0 +1,341 @@
+"""The native record: a document as a JSON object, or as a row of a table."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from freshner.document import TAGGED_BY, Document, Offsets, Span, check_fit
+from freshner.errors import InputError
+from freshner.io import limits
+from freshner.io.faults import Warnings
+from freshner.io.options import ReadOptions
+from freshner.io.spans import SpanCleaner
+from freshner.io.spelled_dates import DateReader
+
+Record = dict[str, Any]
+
+_LOOK_AHEAD = 10_000  # Records searched for one that shows what a key is used for.
+_STRETCH_KEYS = ("tokens", "sentences", "ignore")
+_COUNT = re.compile(r"[0-9]+(\.0)?")
+_IDENTIFIERS = (str, int)
+_NESTING = frozenset({dict, list})
+# Where other tools keep their annotations.
+_FOREIGN_KEYS = frozenset(
+    {"label", "labels", "entities", "ents", "annotations", "ner", "ner_tags", "tags", "Spans"}
+)
+_NAME_KEYS = _FOREIGN_KEYS | {"spans"}
+
+
+class _RecordedSpan(msgspec.Struct, gc=False):
+    start: int
+    end: int
+    label: str
+    text: str | None = None
+    score: float | None = None
+
+
+class _WrittenSpan(msgspec.Struct, gc=False):
+    """A span without a score."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+
+
+class Export:
+    """The file that a tool's record comes from."""
+
+    def __init__(self, options: ReadOptions, ahead: Callable[[], Iterable[object]]) -> None:
+        self.options = options
+        self.ahead = ahead
+        self.text_key = options.text_field or "text"
+        self.date_key = options.date_field or "date"
+        self.remarks: Counter[str] = Counter()  # Each becomes a warning, with its count.
+        self._first_lists: dict[str, list[Any]] = {}
+
+    def first_list(self, key: str) -> list[Any]:
+        """The first list under a key that is not empty, or else an empty one."""
+        if key not in self._first_lists:
+            values = (field_at(record, key) for record in islice(self.ahead(), _LOOK_AHEAD))
+            self._first_lists[key] = next((v for v in values if v and isinstance(v, list)), [])
+        return self._first_lists[key]
+
+    def dated_by_meta(self, record: Record) -> Record:
+        """Some tools keep the user's own fields under `meta`."""
+        meta = record.get("meta")
+        if self.date_key not in record and isinstance(meta, dict) and self.date_key in meta:
+            record[self.date_key] = meta[self.date_key]
+        return record
+
+
+class RecordReader:
+    """Makes documents of the native records of one file. Call `finish` after the last."""
+
+    def __init__(
+        self,
+        options: ReadOptions,
+        origin: str,
+        warnings: Warnings,
+        ahead: Callable[[], Iterable[object]],
+    ) -> None:
+        """`ahead` gives the same records from the start, should their dates be in doubt."""
+        self._options = options
+        self._origin = origin
+        self._warnings = warnings
+        self._ahead = ahead
+        self._text_key = options.text_field or "text"
+        self._date_key = options.date_field or "date"
+        self._dates = DateReader(options.date_format, self._dates_ahead)
+        self._spans = SpanCleaner(origin, warnings)
+        self._any_dated = self._any_identified = False
+
+    def document(self, record: object, place: str) -> Document:
+        """Takes the record apart: what is left of it becomes the document's `meta`."""
+        if not isinstance(record, dict):
+            raise InputError(
+                f'{record!r:.60} is not a record. It must be an object such as {{"text": "..."}}.',
+                place,
+            )
+        text = self._take_text(record, place)
+        given = record.pop("date", None) if self._date_key == "date" else self._other_date(record)
+        if (date := self._dates.date(given, place)) is not None:
+            self._any_dated = True
+        identifier = self._take_identifier(record, place)
+        spans = None if _NAME_KEYS.isdisjoint(record) else self._take_spans(record, text, place)
+        tokens = sentences = ignore = None
+        if "tokens" in record or "sentences" in record or "ignore" in record:
+            if self._options.retokenize:
+                record.update(tokens=None, sentences=None)
+            tokens, sentences, ignore = (
+                _take_stretches(record, key, len(text), place) for key in _STRETCH_KEYS
+            )
+        for value in record.values():
+            if type(value) in _NESTING and _is_too_deep(value):
+                raise limits.too_deep(place)
+        document = Document(
+            text,
+            spans,
+            identifier,
+            date,
+            tokens=tokens,
+            sentences=sentences,
+            ignore=ignore or (),
+            meta=record,
+            place=place,
+        )
+        if tokens is not None or sentences:
+            check_fit(document)
+        return document
+
+    def finish(self) -> None:
+        self._spans.finish()
+        if self._options.id_field and not self._any_identified:
+            self._warnings.give(
+                f"no record has an id under {self._options.id_field!r}. Check --id-field.",
+                self._origin,
+            )
+        if self._options.date_field and not self._any_dated:
+            self._warnings.give(
+                f"no record has a date under {self._date_key!r}. Check --date-field.", self._origin
+            )
+
+    def _take_text(self, record: dict[str, Any], place: str) -> str:
+        try:
+            text = record.pop(self._text_key)
+        except KeyError:
+            raise InputError(
+                f"the record has no {self._text_key!r}. Its keys are: "
+                f"{', '.join(map(str, record)) or 'none'}. Rename the text's key, or give it "
+                "as --text-field.",
+                place,
+            ) from None
+        if not isinstance(text, str):
+            raise InputError(
+                f"{self._text_key!r} holds {text!r:.60}, not a string. "
+                "Drop the record, or name another key with --text-field.",
+                place,
+            )
+        if "text" in record:
+            record["original_text"] = record.pop("text")
+        return text
+
+    def _take_identifier(self, record: dict[str, Any], place: str) -> str | int | None:
+        """A record without the field that the user named keeps its `id`, as freshner's own do."""
+        key = self._options.id_field
+        if not key or (value := field_at(record, key)) is None:
+            return _identifier(record.pop("id", None), "id", place)
+        self._any_identified = True
+        if (displaced := record.pop("id", value)) != value:
+            record["original_id"] = displaced
+        return _identifier(value, key, place)
+
+    def _other_date(self, record: dict[str, Any]) -> object:
+        if "date" in record:
+            record["original_date"] = record.pop("date")
+        return field_at(record, self._date_key)
+
+    def _take_spans(self, record: dict[str, Any], text: str, place: str) -> list[Span] | None:
+        given = record.pop("spans", None)
+        if given is None:
+            self._warn_of_foreign_names(record, place)
+            return None
+        if record.get("answer") in ("reject", "ignore"):
+            raise InputError(
+                f"the record's answer is {record['answer']!r}, so its spans are not gold. "
+                "Give --from prodigy, which leaves such records out.",
+                place,
+            )
+        try:
+            recorded = msgspec.convert(
+                given, list[_RecordedSpan], strict=False, from_attributes=True
+            )
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"'spans' holds {given!r:.80}. It must be a list of objects such as "
+                f'{{"start": 0, "end": 8, "label": "PER"}}. {error}.',
+                place,
+            ) from None
+        spans = [
+            Span(span.start, span.end, span.label.strip(), span.text or "", span.score)
+            for span in recorded
+        ]
+        return self._spans.clean(text, spans, place)
+
+    def _warn_of_foreign_names(self, record: dict[str, Any], place: str) -> None:
+        # Only a warning, since text that is to be tagged may carry any key.
+        for key, value in record.items():
+            if key in _FOREIGN_KEYS and _looks_annotated(key, value):
+                self._warnings.give(
+                    f"{key!r} seems to hold names, but they are not read, and the text counts as "
+                    'unlabeled. Names go under "spans", each with "start", "end" and "label", '
+                    "unless --from names the tool that wrote them.",
+                    place,
+                )
+
+    def _dates_ahead(self) -> Iterator[object]:
+        return (field_at(record, self._date_key) for record in self._ahead())
+
+
+def record_of(document: Document) -> dict[str, Any]:
+    """A document's native record, ready for msgspec to encode."""
+    record: dict[str, Any] = {}
+    if document.id is not None:
+        record["id"] = document.id
+    if document.date is not None:
+        record["date"] = str(document.date)
+    record["text"] = document.text
+    if document.spans is not None:
+        tagged = TAGGED_BY in document.meta
+        record["spans"] = [
+            span
+            if tagged or span.score is not None
+            else _WrittenSpan(span.start, span.end, span.label, span.text)
+            for span in document.spans
+        ]
+    if document.tokens is not None:
+        record["tokens"] = document.tokens
+    if document.sentences is not None:
+        record["sentences"] = document.sentences
+    if len(document.ignore):
+        record["ignore"] = document.ignore
+    for key, value in document.meta.items():
+        record.setdefault(key, value)
+    return record
+
+
+def fields_of(document: Document) -> Record:
+    """What another tool can carry along: the record without its names, tokens and tagger."""
+    record = record_of(document)
+    for key in ("spans", TAGGED_BY, "tokens", "sentences"):
+        record.pop(key, None)
+    return record
+
+
+def json_line(record: Record, document: Document) -> bytes:
+    try:
+        return _ENCODE(record) + b"\n"
+    except (UnicodeEncodeError, TypeError, RecursionError) as error:
+        raise InputError(
+            f"the document cannot be written as JSON: {error}.", document.place
+        ) from None
+
+
+def _plain(value: object) -> object:
+    """What JSON can hold of a value that a caller put in `meta`, such as a NumPy number."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+_ENCODE = msgspec.json.Encoder(enc_hook=_plain).encode
+
+
+def field_at(record: object, key: str) -> object:
+    """The value under a key, or None. A key such as `meta.date` reaches into nested objects."""
+    if not isinstance(record, Mapping):
+        return None
+    if key in record:
+        return record[key]
+    outer, dot, inner = key.partition(".")
+    return field_at(record.get(outer), inner) if dot else None
+
+
+def _identifier(value: object, key: str, place: str) -> str | int | None:
+    if value is None or isinstance(value, _IDENTIFIERS):
+        return value
+    if isinstance(value, float) and value.is_integer():  # An integer, in a column with gaps.
+        return int(value)
+    if isinstance(value, dict | list):
+        raise InputError(f"{key!r} holds {value!r:.60}. It must be a string or an integer.", place)
+    return str(value)
+
+
+def _take_stretches(record: Record, key: str, length: int, place: str) -> list[Offsets] | None:
+    """Offset pairs, checked here once because compiled code indexes by them unchecked."""
+    given = record.get(key)
+    if key != "ignore" and isinstance(given, int | float | str) and _COUNT.fullmatch(str(given)):
+        return None  # How many there are, which passes through like any other field.
+    if record.pop(key, None) is None:
+        return None
+    way_out = "" if key == "ignore" else " --retokenize leaves them out."
+    try:
+        pairs = msgspec.convert(given, list[Offsets], strict=False)
+    except msgspec.ValidationError:
+        raise InputError(
+            f"{key!r} holds {given!r:.60}, not offset pairs such as [[0, 3], [4, 8]].{way_out}",
+            place,
+        ) from None
+    if key == "tokens":  # `check_fit` goes through them.
+        return pairs
+    reached = 0
+    for start, end in pairs:
+        if not reached <= start < end <= length:
+            raise InputError(
+                f"{key!r} holds [{start}, {end}]. The pairs must be in order, not empty, not "
+                f"overlapping, and within the text's {length} characters.{way_out}",
+                place,
+            )
+        reached = end
+    return pairs
+
+
+def _is_too_deep(value: Record | list[Any]) -> bool:
+    """Whether a record that holds this value is past the limit."""
+    level = [value]
+    for _ in range(limits.DEPTH - 1):
+        items = (i for each in level for i in (each.values() if isinstance(each, dict) else each))
+        if not (level := [item for item in items if type(item) in _NESTING]):
+            return False
+    return True
+
+
+def _looks_annotated(key: str, value: object) -> bool:
+    """Tells spans and tags from a list of topics."""
+    if isinstance(value, str):  # A list, printed into a table's cell.
+        return value.startswith(("[[", "[(", "[{"))
+    if not isinstance(value, list) or not value:
+        return False
+    return key.startswith("ner") or isinstance(value[0], list | tuple | dict) or "O" in value

@@ -1,0 +1,1 @@
+"""What compiled code shares: the compile decorator, array types and vector instructions."""

@@ -1,0 +1,95 @@
+"""Sums of rows of small integers, in vector registers.
+
+Numba vectorises a loop only where it is long, and a row has a few dozen numbers. So two
+instructions are written out here, and LLVM fits them to the machine. Kernels in other files inline
+them: after a change here, delete Numba's cache.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from freshner.kernels.compiled import Ids, Ints, Shorts, kernel
+
+SIMD_INT16 = 32
+_LINE = 64  # Bytes that the processor fetches at once.
+
+Value = TypeVar("Value", bound=np.generic)
+Small = TypeVar("Small", np.int8, np.int16)
+
+
+def _sum_block(
+    _: Any, sums: Any, at: Any, table: Any, offset: Any, starts: Any, first: Any, stop: Any
+) -> Any:
+    whole = numba.int64
+    types = (sums, whole, table, whole, starts, whole, whole)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sums, at, table, offset, starts, first, stop = arguments
+        sums, table, starts = (
+            context.make_array(types[place])(context, builder, array).data
+            for place, array in ((0, sums), (2, table), (4, starts))
+        )
+        wide = ir.VectorType(ir.IntType(16), SIMD_INT16)
+        narrow = ir.VectorType(ir.IntType(types[2].dtype.bitwidth), SIMD_INT16)
+        total = cgutils.alloca_once_value(builder, wide(None))  # type: ignore[no-untyped-call]
+        with cgutils.for_range(builder, stop, start=first) as loop:
+            start = builder.add(builder.load(builder.gep(starts, [loop.index])), offset)
+            place = builder.bitcast(builder.gep(table, [start]), narrow.as_pointer())
+            lanes = builder.load(place, align=1)
+            lanes = lanes if narrow == wide else builder.sext(lanes, wide)
+            builder.store(builder.add(builder.load(total), lanes), total)
+        place = builder.bitcast(builder.gep(sums, [at]), wide.as_pointer())
+        builder.store(builder.load(total), place, align=1)
+
+    return numba.void(*types), generate
+
+
+def _prefetch(_: Any, table: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(table)(context, builder, arguments[0]).data
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        place = builder.bitcast(builder.gep(data, [arguments[1]]), byte)
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        builder.call(function, [place, word(0), word(3), word(1)])  # To read, and to keep.
+
+    return numba.void(table, numba.int64), generate
+
+
+# sum_block(sums, at, table, offset, starts, first, stop):
+# sums[at:][:SIMD_INT16] = Σ over start in starts[first:stop] of table[start + offset:][:SIMD_INT16]
+sum_block = cast(Callable[..., None], intrinsic(_sum_block))
+# prefetch(table, at): start to fetch table[at] from memory, and go on without waiting for it.
+prefetch = cast(Callable[..., None], intrinsic(_prefetch))
+
+
+def padded(rows: NDArray[Value]) -> NDArray[Value]:
+    """A copy with room after it, for the lanes that overshoot the last row."""
+    return np.concatenate((rows.ravel(), np.zeros(SIMD_INT16, rows.dtype)))[:-SIMD_INT16].reshape(
+        rows.shape
+    )
+
+
+@kernel
+def sum_rows(table: NDArray[Small], rows: Ids, bounds: Ints) -> Shorts:
+    """(len(bounds) − 1, width): the sum of each stretch of `rows`. `table` is `padded`."""
+    count, width = len(bounds) - 1, table.shape[1]
+    starts = rows.astype(np.int64) * width
+    sums = np.empty(count * width + SIMD_INT16, np.int16)
+    for item in range(count):
+        first, stop = bounds[item], bounds[item + 1]
+        # Most rows are not in the cache, so the next item's are asked for now.
+        for start in starts[stop : bounds[min(item + 2, count)]]:
+            for lane in range(0, width, _LINE // table.itemsize):
+                prefetch(table, start + lane)
+            prefetch(table, start + width - 1)
+        for lane in range(0, width, SIMD_INT16):
+            sum_block(sums, item * width + lane, table, lane, starts, first, stop)
+    return sums[: count * width].reshape(count, width)

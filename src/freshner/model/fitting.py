@@ -1,0 +1,164 @@
+"""What `train` and `refresh` share: from a trainer and its lessons to a measured model."""
+
+import logging
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from freshner import progress
+from freshner.batches import batches
+from freshner.data.review import label_counts
+from freshner.data.splits import Fold, folds
+from freshner.document import Document
+from freshner.drift.estimate import confidence
+from freshner.drift.mentions import (
+    MOST_NAMES,
+    Mentions,
+    chance_of_a_new_name,
+    most_frequent,
+    summed,
+)
+from freshner.model.manifest import Manifest
+from freshner.model.profile import Profile, profile, sentences_in
+from freshner.model.reference import KnownNames, Reference
+from freshner.model.tagger_files import model_name
+from freshner.model.training_state import LabelledData
+from freshner.scoring.scores import Scores, score_documents
+from freshner.taggers.calibration import Calibration
+from freshner.taggers.methods import METHODS
+from freshner.taggers.protocol import Tagger, Trainer
+from freshner.text.coverage import Coverage
+from freshner.text.typography import name_key
+from freshner.version import __version__
+
+logger = logging.getLogger(__name__)
+
+# Tokens. Each fold tags the unlabeled text again, so more gets one fold.
+_TEXT_FOR_FOLDS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    method: str
+    tagger: Tagger
+    scores: Scores | None
+    confidence: float | None
+
+
+def fit(method: str, trainer: Trainer[Tagger], lessons: LabelledData, seed: int) -> Fitted:
+    """Measure on dev, or else on held-out folds and then fit to all. Calibrate on the same text."""
+    drawn = _folds(method, trainer, lessons, seed)
+    if not drawn:
+        logger.warning(
+            "The model is not validated: there is no labelled text, or too little, to score it on. "
+            "Draw a sample with `freshner suggest --random`, correct it, and `freshner eval` on it."
+        )
+        return Fitted(method, trainer.train(lessons.documents), None, None)
+    gold, predicted, sums = list[Document](), list[Document](), []
+    with _progress_over(drawn) as advance:
+        for kept, held in drawn:
+            tagger = trainer.train([*kept, *lessons.added])
+            found = (spans for batch in batches(held) for spans in tagger(batch))
+            predicted += [replace(d, spans=spans) for d, spans in zip(held, found, strict=True)]
+            gold += held
+            if METHODS[method].has_probabilities:
+                sums.append(profile(tagger, held, "Measuring confidence", jobs=1).documents)
+            advance(1)
+    tagger = trainer.calibrated(tagger, _calibration(gold, predicted))
+    if not lessons.dev:
+        tagger = trainer.refit(tagger, lessons.documents)
+    scores = score_documents(gold, predicted, seed=seed)
+    return Fitted(method, tagger, scores, confidence(np.concatenate(sums)) if sums else None)
+
+
+def manifest_of(
+    fitted: Fitted,
+    settings: msgspec.Struct,
+    trainer: Trainer[Tagger],
+    lessons: LabelledData,
+    seed: int,
+) -> Manifest:
+    documents, text = lessons.documents, trainer.archive.coverage
+    labelled = Coverage.of(documents, len(trainer.tokenizer(documents)))
+    counts = label_counts(documents) + Counter({k: len(own) for k, own in lessons.lists.items()})
+    return Manifest(
+        freshner_version=__version__,
+        name=model_name(fitted.method, fitted.tagger),
+        method=fitted.method,
+        labels=fitted.tagger.labels,
+        settings=msgspec.structs.asdict(settings),
+        seed=seed,
+        dates=labelled.dates + text.dates,
+        labelled=labelled,
+        names=dict(counts.most_common()),
+        text=text,
+        dev=fitted.scores,
+        dev_confidence=fitted.confidence,
+        held_out=fitted.scores is not None and not lessons.dev,
+        tag_only=False,
+    )
+
+
+def reference_of(
+    tagger: Tagger,
+    lessons: LabelledData,
+    text: Iterable[Document] | None,
+    jobs: int | None,
+    known: Container[str] = (),
+    seen: Profile | None = None,
+) -> Reference:
+    """From the unlabeled text, or from the labelled text if that is all there is.
+
+    `known` are the names of any earlier text. `seen` is the profile of `text`, if there is one.
+    """
+    mentions = Mentions()
+    for document in lessons.documents:
+        mentions.add(document.text, document.spans or ())
+    listed = ({name_key(n): {label: 1} for n in own} for label, own in lessons.lists.items())
+    taught = summed(mentions.counts, *listed)
+    read = sentences_in(tagger, lessons.documents, jobs)
+    if text is None:
+        seen = profile(tagger, lessons.documents, "Sampling the reference", jobs)
+        return Reference(seen.passages, KnownNames(taught, {}, chance_of_a_new_name(taught)), read)
+    seen = seen or profile(tagger, text, "Sampling the reference", jobs)
+    found = most_frequent(seen.names.counts, MOST_NAMES)
+    old = {name for name in found if name in taught or name in known}
+    usual = chance_of_a_new_name(found, seen.names.total, old)
+    read += sentences_in(tagger, text, jobs)
+    return Reference(seen.passages, KnownNames(taught, found, usual), read)
+
+
+def _folds(method: str, trainer: Trainer[Tagger], lessons: LabelledData, seed: int) -> list[Fold]:
+    if lessons.dev:
+        return [(list(lessons.labelled), list(lessons.dev))]
+    drawn = folds(lessons.labelled, seed)
+    if not METHODS[method].is_slow and trainer.archive.coverage.tokens <= _TEXT_FOR_FOLDS:
+        return drawn
+    by_size = sorted(drawn, key=lambda fold: label_counts(fold[1]).total())
+    return by_size[len(drawn) // 2 :][:1]  # Documents differ, and a fold may have few names.
+
+
+@contextmanager
+def _progress_over(drawn: Sequence[Fold]) -> Iterator[progress.Advance]:
+    """One fold shows its own steps. Several, which are quick, show as one."""
+    if len(drawn) == 1:
+        yield lambda done: None
+        return
+    with progress.step("Training on each fold", len(drawn)) as advance, progress.listening(None):
+        yield advance
+
+
+def _calibration(gold: Sequence[Document], predicted: Sequence[Document]) -> Calibration:
+    confidences, right = [], []
+    for document, own in zip(gold, predicted, strict=True):
+        true = {(span.start, span.end, span.label) for span in document.spans or ()}
+        for span in own.spans or ():
+            ignored = any(start < span.end and span.start < end for start, end in document.ignore)
+            if span.score is not None and not ignored:
+                confidences.append(span.score)
+                right.append((span.start, span.end, span.label) in true)
+    return Calibration.fit(np.array(confidences), np.array(right, bool))

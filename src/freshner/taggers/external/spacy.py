@@ -1,0 +1,50 @@
+"""A spaCy pipeline as a tagger."""
+
+import threading
+from collections.abc import Sequence
+
+from freshner.document import Document, Span
+from freshner.errors import InputError
+from freshner.extras import spacy_pipeline
+from freshner.taggers.external.fitting import fitted, pieces
+
+_PIECE_CHARACTERS = 20_000  # spaCy wants about 1 GB for each 100,000 that it holds at once.
+
+
+class SpacyTagger:
+    def __init__(self, name: str) -> None:
+        self._name, place = name, f"spacy:{name}"
+        self._nlp = nlp = spacy_pipeline(name)
+        finders = [
+            pipe
+            for key, pipe in nlp.pipeline
+            if "doc.ents" in nlp.get_pipe_meta(key).assigns or getattr(pipe, "annotate_ents", False)
+        ]
+        self.labels = tuple(sorted({label for f in finders for label in getattr(f, "labels", ())}))
+        if not self.labels:
+            raise InputError(
+                "finds no names. Give a pipeline with an `ner` or an `entity_ruler`.", place
+            )
+        self._lock = threading.Lock()  # A pipeline's vocabulary grows as it reads.
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        """Another process loads it for itself."""
+        return SpacyTagger, (self._name,)
+
+    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
+        """The names have no scores."""
+        longest = min(_PIECE_CHARACTERS, self._nlp.max_length)
+        texts = [
+            (text, (number, origin))
+            for number, document in enumerate(documents)
+            for origin, text in pieces(document.text, longest)
+        ]
+        at_once = max(1, _PIECE_CHARACTERS // max((len(text) for text, _ in texts), default=1))
+        found: list[list[Span]] = [[] for _ in documents]
+        with self._lock:
+            for doc, (number, origin) in self._nlp.pipe(texts, as_tuples=True, batch_size=at_once):
+                found[number] += (
+                    Span(origin + name.start_char, origin + name.end_char, name.label_)
+                    for name in doc.ents
+                )
+        return list(map(fitted, documents, found))

@@ -1,0 +1,1 @@
+"""Text as flat arrays: the tokeniser, the vocabulary and `Corpus`."""

@@ -1,0 +1,117 @@
+"""Names as runs of tokens, and the way between them and spans of text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from freshner.document import SCORE_DIGITS, TAGGED_BY, Document, Span
+from freshner.kernels.compiled import Doubles, Ids, Ints, Mask, kernel
+from freshner.text.corpus import Corpus, ranges
+from freshner.text.tokenizer import laid_out
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """In text order, and without overlap."""
+
+    starts: Ints  # (names,) The first token.
+    ends: Ints  # (names,) One past the last token.
+    labels: Ids  # (names,) Places in a list of labels.
+    scores: Doubles  # (names,) The chance that each is right.
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, chosen: Mask | Ints) -> "Names":
+        return Names(
+            self.starts[chosen], self.ends[chosen], self.labels[chosen], self.scores[chosen]
+        )
+
+    def merged(self, others: "Names") -> "Names":
+        both = Names(
+            np.concatenate((self.starts, others.starts)),
+            np.concatenate((self.ends, others.ends)),
+            np.concatenate((self.labels, others.labels)),
+            np.concatenate((self.scores, others.scores)),
+        )
+        return both.take(np.argsort(both.starts))
+
+    def token_names(self, tokens: int) -> Ids:
+        """The number of each token's name, or -1 outside names."""
+        return _painted(tokens, self.starts, self.ends, np.arange(len(self), dtype=np.int32))
+
+    def token_labels(self, tokens: int) -> Ids:
+        """Each token's label, or -1 outside names."""
+        return _painted(tokens, self.starts, self.ends, self.labels)
+
+    def spans(
+        self, corpus: Corpus, documents: Sequence[Document], labels: Sequence[str]
+    ) -> list[list[Span]]:
+        """A list for each of the documents that `corpus` was made from."""
+        bounds = np.searchsorted(self.starts, corpus.documents)
+        counts = np.diff(bounds)
+        origins = np.repeat(corpus.origins[:-1], counts)
+        starts = (corpus.starts[self.starts] - origins).tolist()
+        ends = (corpus.ends[self.ends - 1] - origins).tolist()
+        wholes = np.array([document.text for document in documents], object).repeat(counts)
+        texts = [whole[a:b] for whole, a, b in zip(wholes.tolist(), starts, ends, strict=True)]
+        named = np.array(labels, object)[self.labels].tolist()
+        scores = self.scores.round(SCORE_DIGITS).tolist()
+        spans = list(map(Span, starts, ends, named, texts, scores))
+        return [spans[first:stop] for first, stop in pairwise(bounds.tolist())]
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledCorpus:
+    corpus: Corpus
+    labels: tuple[str, ...]
+    names: Names
+    unknown: Mask  # (tokens,) Ignored, or under a span that cuts a token: neither name nor not.
+    misfits: int  # Spans that cut a token or overlap an earlier span.
+    second_hand: Mask  # (tokens,) Labelled by a tagger, as `tagged_by` shows.
+
+    @classmethod
+    def align(cls, corpus: Corpus, documents: Sequence[Document]) -> "LabelledCorpus":
+        """Lay the documents' spans on the tokens. No sentence ends within a name."""
+        spans = [sorted(d.spans or (), key=lambda s: (s.start, -s.end)) for d in documents]
+        written = np.array([span.label for own in spans for span in own], object)
+        labels, ids = np.unique(written, return_inverse=True)
+        offsets = laid_out([[(s.start, s.end) for s in own] for own in spans], corpus.origins)
+        firsts, stops = touched_tokens(corpus, offsets)
+
+        fits = firsts < stops
+        fits[fits] = (corpus.starts[firsts[fits]] == offsets[fits, 0]) & (
+            corpus.ends[stops[fits] - 1] == offsets[fits, 1]
+        )
+        fits[1:] &= firsts[1:] >= np.maximum.accumulate(stops)[:-1]
+        names = Names(firsts, stops, ids.astype(np.int32), np.ones(len(firsts))).take(fits)
+
+        unknown = np.zeros(len(corpus), bool)
+        unknown[ranges(firsts[~fits], stops[~fits])[0]] = True
+        unknown[ranges(names.starts, names.ends)[0]] = False
+        ignored = laid_out([document.ignore for document in documents], corpus.origins)
+        unknown[ranges(*touched_tokens(corpus, ignored))[0]] = True
+
+        within = np.zeros(len(corpus), bool)
+        within[ranges(names.starts + 1, names.ends)[0]] = True
+        tagged = np.array([TAGGED_BY in document.meta for document in documents], bool)
+        return cls(
+            corpus.without_breaks(within), tuple(labels.tolist()), names, unknown,
+            int(sum(~fits)), np.repeat(tagged, np.diff(corpus.documents)),
+        )  # fmt: skip
+
+
+def touched_tokens(corpus: Corpus, offsets: Ints) -> tuple[Ints, Ints]:
+    """For each offset pair, the first token that it touches and one past the last."""
+    firsts = np.searchsorted(corpus.ends, offsets[:, 0], "right")
+    return firsts, np.maximum(firsts, np.searchsorted(corpus.starts, offsets[:, 1]))
+
+
+@kernel
+def _painted(tokens: int, starts: Ints, ends: Ints, values: Ids) -> Ids:
+    painted = np.full(tokens, -1, np.int32)
+    for name, value in enumerate(values):
+        painted[starts[name] : ends[name]] = value
+    return painted

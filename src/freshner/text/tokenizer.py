@@ -1,0 +1,169 @@
+"""From documents to a `Corpus`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from freshner.document import Document, Offsets, check_fit
+from freshner.kernels.compiled import Bytes, Codes, Ints, Mask
+from freshner.text import characters, scanner
+from freshner.text.corpus import Corpus, bounds_of, owners
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.vocabulary import Vocabulary
+
+ORDINAL = "0"  # Among the abbreviations, it stands for every short number: "3. Mai".
+
+# What a period after a word does. The last two do not end the sentence.
+_STOPS, _ABBREVIATES, _JOINS = range(3)
+
+_SHORT = 2  # Characters of an initial or an ordinal.
+_SHORT_NUMBER = re.compile(r"\d{1,2}")
+_DOTTED = re.compile(r"([^\W\d]{1,2}\.)+[^\W\d]{1,2}")  # U.S, z.B, Ph.D
+
+
+def stem_class(word: str) -> str:
+    """The entry that would make `word`, followed by a period, an abbreviation."""
+    return ORDINAL if _SHORT_NUMBER.fullmatch(word) else word
+
+
+def hashed(words: Iterable[str | int]) -> tuple[int, ...]:
+    """The words' keys in order, since a model holds no word in the clear. A key stays as it is."""
+    keys = (Vocabulary.of([word]).keys[0] if isinstance(word, str) else word for word in words)
+    return tuple(np.unique(np.fromiter(keys, np.uint64)).tolist())
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """Which marks stay in a word. `conventions.learn_tokenizer` takes them from the user's data."""
+
+    inside: str = ".-&_"
+    leading: str = "@#"
+    trailing: str = ".-"  # The period stays only on an abbreviation.
+    # These two may be given as words, as format 1 stores them, and are kept as keys.
+    abbreviations: tuple[str | int, ...] = ()  # Without their period. Initials need not be listed.
+    parted: tuple[str | int, ...] = ()  # Abbreviations whose period is a token even so.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "abbreviations", hashed(self.abbreviations))
+        object.__setattr__(self, "parted", hashed(self.parted))
+
+    def __call__(self, documents: Sequence[Document]) -> Corpus:
+        """Tokens and sentences that a document brings are used as they are."""
+        codes = characters.code_points(" ".join([document.text for document in documents]) + " ")
+        kinds = characters.kinds_of(codes)
+        origins = bounds_of(np.array([len(document.text) + 1 for document in documents], np.int64))
+
+        raw = np.array([document.tokens is None for document in documents], bool)
+        starts, ends, abbreviated = self._scan(codes, kinds, origins, raw)
+        if not raw.all():
+            given = _given_tokens(documents, codes, origins)
+            at = np.searchsorted(starts, given[:, 0])
+            starts, ends = np.insert(starts, at, given[:, 0]), np.insert(ends, at, given[:, 1])
+            abbreviated = np.insert(abbreviated, at, False)
+
+        bounds = np.searchsorted(starts, origins)
+        opens = scanner.find_sentences(codes, kinds, starts, ends, bounds, abbreviated)
+        if any(document.sentences for document in documents):
+            _impose_sentences(documents, origins, bounds, starts, opens)
+        vocabulary, types = Vocabulary.intern(codes, starts, ends)
+        sentences = np.append(np.flatnonzero(opens), len(types))
+        return Corpus(vocabulary, types, starts, ends, sentences, bounds, origins)
+
+    def _scan(
+        self, codes: Codes, kinds: Bytes, origins: Ints, raw: Mask
+    ) -> tuple[Ints, Ints, Mask]:
+        """The tokens of the raw texts, and which of them are an abbreviation's period."""
+        texts = np.column_stack((origins[:-1], origins[1:] - 1))[raw]
+        starts, ends = scanner.find_tokens(codes, kinds, self._places, texts)
+
+        periods = scanner.final_periods(kinds, starts, ends)
+        stems, types = Vocabulary.intern(codes, starts[periods - 1], ends[periods - 1])
+        roles = np.zeros(len(starts), np.uint8)
+        roles[periods] = self._periods_after(stems)[types]
+        joined = periods[roles[periods] == _JOINS]
+        ends[joined - 1] += 1
+        kept = roles != _JOINS
+        return starts[kept], ends[kept], roles[kept] == _ABBREVIATES
+
+    def _periods_after(self, stems: Vocabulary) -> Bytes:
+        """Only a word that is listed, short or dotted needs a closer look."""
+        odd = (self._listed.find(stems.keys) != ABSENT) | (stems.ends - stems.starts <= _SHORT)
+        odd[np.searchsorted(stems.ends, np.flatnonzero(stems.codes == ord(".")))] = True
+        roles = np.zeros(len(stems), np.uint8)
+        words = stems.take(np.flatnonzero(odd))
+        roles[odd] = list(map(self._period_after, words.words(), words.keys.tolist()))
+        return roles
+
+    def _period_after(self, word: str, key: int) -> int:
+        role = self._roles.get(key, _STOPS)
+        if role == _STOPS and ((len(word) == 1 and word.isupper()) or _DOTTED.fullmatch(word)):
+            role = _JOINS  # Initials.
+        elif role == _STOPS and stem_class(word) == ORDINAL:
+            role = self._ordinal_role
+        return role if "." in self.trailing else min(role, _ABBREVIATES)
+
+    @cached_property
+    def _roles(self) -> dict[str | int, int]:
+        return dict.fromkeys(self.abbreviations, _JOINS) | dict.fromkeys(self.parted, _ABBREVIATES)
+
+    @cached_property
+    def _ordinal_role(self) -> int:
+        return self._roles.get(hashed([ORDINAL])[0], _STOPS)
+
+    @cached_property
+    def _listed(self) -> KeyIndex:
+        return KeyIndex.of(np.fromiter(self._roles, np.uint64))
+
+    @cached_property
+    def _places(self) -> Bytes:
+        places = np.zeros(characters.COMBINING + 1, np.uint8)
+        for mark, kind in characters.MARKS.items():
+            places[kind] = (
+                scanner.INSIDE * (mark in self.inside)
+                + scanner.LEADING * (mark in self.leading)
+                + scanner.TRAILING * (mark in self.trailing)
+            )
+        return places
+
+
+def laid_out(offsets: Sequence[Sequence[Offsets]], origins: Ints) -> Ints:
+    """Each document's offset pairs, moved to where its text lies in the corpus: (pairs, 2)."""
+    pairs = np.fromiter(chain.from_iterable(chain.from_iterable(offsets)), np.int64).reshape(-1, 2)
+    return pairs + np.repeat(origins[:-1], [len(own) for own in offsets])[:, None]
+
+
+def _given_tokens(documents: Sequence[Document], codes: Codes, origins: Ints) -> Ints:
+    """Checked. Most hold all that is visible of their text, and need no closer look."""
+    offsets = [document.tokens or () for document in documents]
+    for own, document in zip(offsets, documents, strict=True):
+        if own and isinstance(own[0], str):
+            check_fit(document)
+    tokens = laid_out(offsets, origins)
+    owner = np.repeat(np.arange(len(documents)), [len(own) for own in offsets])
+    starts, ends = tokens.T
+    wrong = (starts >= ends) | (starts < origins[owner]) | (ends >= origins[owner + 1])
+    wrong[1:] |= starts[1:] < ends[:-1]
+    if wrong.any():
+        check_fit(documents[int(owner[wrong.argmax()])])
+    visible = np.append(0, np.cumsum(codes > ord(" ")))
+    held = np.bincount(owner, visible[ends] - visible[starts], len(documents))
+    for number in np.flatnonzero(held < np.diff(visible[origins])).tolist():
+        check_fit(documents[number])
+    return tokens
+
+
+def _impose_sentences(
+    documents: Sequence[Document], origins: Ints, bounds: Ints, starts: Ints, opens: Mask
+) -> None:
+    for document in documents:
+        if document.tokens is None:  # Else they have shown that the text is the one they were for.
+            check_fit(document)
+    given = [document.sentences or () for document in documents]
+    owner = owners(origins, starts)
+    opens[np.array([bool(own) for own in given])[owner]] = False
+    firsts = np.append(np.searchsorted(starts, laid_out(given, origins)[:, 0]), bounds)
+    opens[firsts[firsts < len(opens)]] = True

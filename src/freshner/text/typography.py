@@ -1,0 +1,30 @@
+"""One spelling for what is typeset in several ways, and so the one key of a name."""
+
+import unicodedata
+from functools import lru_cache
+
+QUOTES = "„“”‟«»‹›"
+APOSTROPHES = "’‘‚‛`´ʼ"
+HYPHENS = "‐‑⸗"
+_DASHES = "‒–—―−"
+INVISIBLES = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+
+_FOLDS = {
+    **dict.fromkeys(["``", "''", *QUOTES], '"'),
+    **dict.fromkeys(["--", *HYPHENS, *_DASHES], "-"),
+    **dict.fromkeys(APOSTROPHES, "'"),
+    **dict.fromkeys(INVISIBLES, ""),
+}
+
+
+def fold(text: str) -> str:
+    """One spelling for quotes, apostrophes, dashes, Unicode forms, long s and soft hyphens."""
+    for written, folded in _FOLDS.items():  # Many times faster than str.translate or a regex.
+        text = text.replace(written, folded)
+    return unicodedata.normalize("NFKC", text)
+
+
+@lru_cache(maxsize=2**16)  # A few names make up most mentions.
+def name_key(text: str) -> str:
+    """A name is the same however it is typeset, broken over lines or labelled."""
+    return " ".join(fold(text).replace("\0", " ").split())

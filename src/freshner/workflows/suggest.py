@@ -1,0 +1,71 @@
+"""The sentences that are most worth labelling, or a fair sample of them."""
+
+import logging
+from dataclasses import replace
+from functools import partial
+
+from freshner import progress
+from freshner.batches import batches
+from freshner.data.choosing import Doubtful, Fair
+from freshner.data.sentences import Sentences
+from freshner.document import TAGGED_BY, Document, Span
+from freshner.drift.repeats import Repeats
+from freshner.errors import InputError
+from freshner.io import Documents, documents_of
+from freshner.model.model import AnyModel, opened, stored_sources, tagger_of
+from freshner.model.training_state import LabelledData
+from freshner.parallel.threads import map_in_order
+from freshner.taggers.expected_errors import ExpectedErrors
+from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.tokenizer import Tokenizer
+
+logger = logging.getLogger(__name__)
+
+
+def suggest(
+    model: AnyModel,
+    documents: Documents,
+    n: int = 200,
+    *,
+    random: bool = False,
+    seed: int = 0,
+    jobs: int | None = None,
+) -> list[Document]:
+    """A document for each of `n` sentences, with the model's names for a person to correct.
+
+    The most useful come first. With `random` they are a fair sample, which can also measure F1.
+    No two are nearly the same, and none is in the model's labelled text.
+    """
+    if n < 1:
+        raise InputError(f"-n must be 1 or more, not {n}.")
+    text, model = documents_of(documents), opened(model)
+    tagger, files = tagger_of(model), stored_sources(model)
+    tokenizer = getattr(tagger, "tokenizer", Tokenizer())
+    lessons = LabelledData.of(files) if files else LabelledData([], [], [], {})
+    listed = [Document(name) for own in lessons.lists.values() for name in own]
+    taught = Sentences.of(tokenizer, None, [*lessons.documents, *lessons.dev, *listed])
+    letters, repeats = KeyIndex.of(taught.corpus.fingerprints()), Repeats()
+    repeats.first_seen(taught.fingerprints)
+
+    choice = Fair(n, seed) if random else Doubtful(n)
+    doubt = None if random else ExpectedErrors(tagger, taught.corpus.vocabulary.keys)
+    with progress.step("Reading", unit="tokens") as advance:
+        for batch in map_in_order(partial(Sentences.of, tokenizer, doubt), batches(text), jobs):
+            untaught = letters.find(batch.corpus.fingerprints()) == ABSENT  # However tokenised.
+            choice.add(batch, untaught & repeats.first_seen(batch.fingerprints) & batch.have_words)
+            advance(len(batch.corpus))
+    chosen = choice.best()
+
+    if not chosen:
+        raise InputError("the text has no sentence that the model was not taught. Give new text.")
+    if len(chosen) < n:
+        logger.warning("The text has only %d distinct sentences that are new.", len(chosen))
+    kind = "random" if random else "doubtful"
+    return [_to_correct(document, kind) for document in model.pipe(chosen, jobs=jobs)]
+
+
+def _to_correct(document: Document, kind: str) -> Document:
+    """Without the marks of a prediction, which would be false once it is corrected."""
+    meta = {key: value for key, value in document.meta.items() if key != TAGGED_BY}
+    spans = [Span(span.start, span.end, span.label) for span in document.spans or ()]
+    return replace(document, spans=spans, meta=meta | {"suggested": kind})

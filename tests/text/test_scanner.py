@@ -1,0 +1,70 @@
+"""The kernels against slow twins, on an alphabet with a character of each kind."""
+
+import re
+from itertools import chain, pairwise
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from freshner.text.tokenizer import Tokenizer
+
+W = "[aBא1\u0301]"  # What words are made of.
+
+
+def slow_tokens(text, inside, leading, trailing):
+    def one_of(marks):
+        return f"[{re.escape(marks)}]" if marks else "(?!)"
+
+    joints = [f"{one_of(inside.replace('.', '') + chr(0xAD))}(?={W})"]
+    if "." in inside:
+        joints += ["(?<=1),(?=1)", rf"(?!(?<=aa)\.B)\.(?={W})"]
+    head = f"{one_of(leading.replace(chr(39), ''))}|(?<={W}){one_of(leading)}"
+    tails = [f"'(?={W})" if mark == "'" else f"{mark}(?!{mark})" for mark in trailing]
+    word = f"(?:{head})?{W}+(?:(?:{'|'.join(joints)}){W}+)*(?:{'|'.join(tails)}|)"
+    run = r"([^\s\xad])\1*(?:\u0301+)?"
+    return [found[0] for found in re.finditer(f"{word}|字\u0301*|{run}", text)]
+
+
+@settings(max_examples=400)
+@given(
+    st.text("aaaBB11א\u0301\xad字..,-'@!$ \n", max_size=24),
+    *(st.sets(st.sampled_from(marks)).map(sorted).map("".join) for marks in (".-'@", "-'@", "-'")),
+)
+def test_tokens_equal_their_slow_twin(cut, text, inside, leading, trailing):
+    tokens = chain.from_iterable(cut(text, Tokenizer(inside, leading, trailing)))
+    assert list(tokens) == slow_tokens(text, inside, leading, trailing)
+
+
+def slow_sentences(text):
+    found = list(re.finditer(r"\w+|\S", text))
+    lines = [line.strip() for line in text.splitlines()]
+    column = max(map(len, lines))
+    sentences = [[found[0][0]]]
+    for before, token in pairwise(found):
+        sentence, gap = sentences[-1], text[before.end() : token.start()]
+        breaks = gap.count("\n")
+        stopped = gap and "".join(sentence).rstrip(")").endswith((".", "!"))
+        line = text[: before.end()].splitlines()[-1].lstrip()
+        wrapped = 30 <= column <= 120 and len(line + gap + token[0]) >= 0.75 * column
+        capitals = any(word[0].isupper() for word in sentence)
+        goes_on = token[0] in ",.!" or (token[0].islower() and capitals)
+        if breaks > 1 or ((stopped or (breaks and not wrapped)) and not goes_on):
+            sentences.append([])
+        sentences[-1].append(token[0])
+    return sentences
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["Porto", "rain", "unquestionably", "חיפה", "1994"]),
+            st.sampled_from(["", "", ".", "!", ",", ".)", ")", " ."]),
+            st.sampled_from([" ", " ", " ", "\n", "\r\n", "\n\n"]),
+        ).map("".join),
+        min_size=1,
+        max_size=30,
+    ).map("".join)
+)
+def test_sentences_equal_their_slow_twin(cut, text):
+    assert cut(text, Tokenizer(trailing="")) == slow_sentences(text)

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from freshner import Document
+from freshner.text.tokenizer import Tokenizer
+from freshner.text.typography import fold
+from freshner.text.vocabulary import Vocabulary
+
+word = st.text("abAİſs’'-–e\u0301é\xadﬁ字🙂", min_size=1, max_size=3)
+
+
+@pytest.mark.parametrize(
+    ("written", "folded"),
+    [
+        ("„so“ «so» ``so''", '"so" "so" "so"'),
+        ("l’eau", "l'eau"),
+        ("a–b—c--d", "a-b-c-d"),
+        ("Cafe\u0301", "Café"),
+        ("Preußiſche", "Preußische"),
+        ("Ber\xadlin", "Berlin"),
+        ("ﬁne ＡＢ", "fine AB"),
+    ],
+)
+def test_typography_is_folded(written, folded):
+    assert fold(written) == folded
+
+
+@given(st.lists(word, max_size=12))
+def test_tokens_share_a_type_if_they_fold_to_the_same_word(words):
+    corpus = Tokenizer()([Document(word, tokens=[(0, len(word))]) for word in words])
+    types = corpus.vocabulary.words()
+    assert [types[number] for number in corpus.types] == [fold(word) for word in words]
+    assert len(types) == len(set(map(fold, words)))
+
+
+def test_a_zero_in_a_given_token_does_not_cut_it_in_two():
+    corpus = Tokenizer()([Document("a\0b c", tokens=[(0, 3), (4, 5)])])
+    assert corpus.vocabulary.words() == ["a b", "c"]
+
+
+@given(st.lists(word, min_size=1, max_size=8), st.data())
+def test_taking_types_is_like_indexing_a_list(words, data):
+    chosen = data.draw(st.lists(st.integers(0, len(words) - 1), min_size=1))
+    assert Vocabulary.of(words).take(chosen).words() == [words[number] for number in chosen]
+
+
+@given(st.lists(word), st.lists(word))
+def test_joined_vocabularies_can_be_made_distinct(first, second):
+    distinct, types = Vocabulary.joined([Vocabulary.of(first), Vocabulary.of(second)]).distinct()
+    assert distinct.words() == list(dict.fromkeys(first + second))
+    assert [distinct.words()[number] for number in types] == first + second
+
+
+def test_a_word_has_the_same_key_wherever_it_stands():
+    corpus = Tokenizer()([Document("to Porto"), Document("Porto")])
+    keys = corpus.vocabulary.keys[corpus.types].tolist()
+    assert keys == Vocabulary.of(["to", "Porto", "Porto"]).keys.tolist()
+
+
+def test_lower_case_keeps_each_word_in_its_place():
+    words = Vocabulary.of(["İzmir", "ÉCOLE", "école", "字"])
+    assert words.lower_case.words() == ["izmir", "école", "école", "字"]
