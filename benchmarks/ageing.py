@@ -11,7 +11,6 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,7 +21,7 @@ from scipy.special import expit, logit
 
 import freshner
 from freshner import Document
-from freshner.model.model import stored_sources, tagger_of
+from freshner.model.model import tagger_of, training_of
 
 LABELS = ("PER", "LOC", "ORG")
 FEWEST_NAMES = 1000
@@ -129,7 +128,7 @@ def after_refreshing(corpus: str, parts: Sequence[list[Document]]) -> None:
     models = (
         model,
         fresher,
-        freshner.Model(tagger_of(fresher), undiscounted, partial(stored_sources, fresher)),
+        freshner.Model(tagger_of(fresher), undiscounted, training_of(fresher)),
     )
     estimated = [freshner.check(m, unlabeled(later)).latest.estimated_f1 for m in models]
     row(

@@ -6,7 +6,7 @@ from collections import Counter
 from tempfile import TemporaryDirectory
 
 KERNELS = {
-    "lanes": ("sum_rows",),
+    "kernels.simd_int16": ("sum_rows",),
     "taggers.window.window": ("whole_scores",),
     "taggers.window.decoding": ("_promising",),
     "taggers.window.chain": ("_lattice", "_best_paths", "_sum_forward", "_sum_backward"),

@@ -4,17 +4,19 @@ import functools
 import inspect
 from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from freshner.errors import InputError
 
 LARGEST_SEED = 2**32 - 1  # scikit-learn's.
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 # For each annotation: what may stand for it, such as a NumPy number, and what a message calls it.
 _KINDS = {int: (Integral, "a whole number"), float: (Real, "a number"), str: (str, "a string")}
 
 
-def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+def checked(function: Function) -> Function:
     """The same function, which refuses a wrong number or string before any work is done."""
     signature = inspect.signature(function)
 
@@ -31,7 +33,7 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
             raise InputError(f"seed must be from 0 to {LARGEST_SEED}, not {seed}.")
         return function(*call.args, **call.kwargs)
 
-    return wrapper
+    return cast(Function, wrapper)
 
 
 def _plain(parameter: inspect.Parameter, value: Any) -> Any:

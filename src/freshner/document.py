@@ -2,8 +2,8 @@
 
 import datetime
 import re
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from operator import itemgetter
@@ -150,3 +150,16 @@ def _misfit(document: Document, key: str, fault: str, at: int) -> InputError:
         f"them again, or leave them out with --retokenize ({key}=None in a Document).",
         document.place,
     )
+
+
+def flattened(spans: Iterable[Span]) -> list[Span]:
+    """In text order, each span that no longer one overlaps. Among equals the first is kept."""
+    ordered = sorted(spans, key=lambda span: span.start)
+    if all(one.end <= other.start for one, other in pairwise(ordered)):
+        return ordered
+    kept: list[Span] = []
+    for span in sorted(ordered, key=lambda span: span.start - span.end):
+        at = bisect_left(kept, span.end, key=lambda other: other.start)
+        if at == 0 or kept[at - 1].end <= span.start:
+            kept.insert(at, span)
+    return kept

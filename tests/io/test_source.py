@@ -186,7 +186,7 @@ def test_reading_waits_for_no_slow_import():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    slow = {"numpy", "numba", "sklearn", "pandas", "fsspec", "dateutil", "freshner.corpus"}
+    slow = {"numpy", "numba", "sklearn", "pandas", "fsspec", "dateutil", "freshner.text.corpus"}
     assert slow.isdisjoint(loaded.stdout.split())
 
 

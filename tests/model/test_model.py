@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import freshner
 from freshner import Document, InputError
-from freshner.parallel import threads
 
 TEXT = "The minister Dalimo Verusa flew to Bodega on Monday."
 NAMES = [("Dalimo Verusa", "PER"), ("Bodega", "LOC")]
@@ -45,14 +44,14 @@ def test_strings_in_a_pipe_are_texts(model, kind):
 
 
 def test_a_pipe_is_lazy(model, monkeypatch):
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 2)
     endless = (Document(TEXT, id=number) for number in count())
     assert [document.id for document in islice(model.pipe(endless, jobs=2), 3)] == [0, 1, 2]
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_batches_and_threads_do_not_change_the_names(model, news, monkeypatch, jobs):
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 4)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 4)
     documents = news(30, seed=3)
     assert [list(d.spans) for d in model.pipe(documents, jobs=jobs)] == list(map(model, documents))
 

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from freshner import Document, InputError
 from freshner.batches import batches
-from freshner.parallel import threads
-from freshner.parallel.threads import map_in_order, sum_in_pairs
+from freshner.parallel.mapreduce import sum_in_pairs
+from freshner.parallel.threads import map_in_order
 
 
 def test_a_batch_closes_when_it_has_enough_text_or_enough_documents(monkeypatch):
-    monkeypatch.setattr(threads, "BATCH_CHARACTERS", 10)
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 3)
+    monkeypatch.setattr("freshner.batches.BATCH_CHARACTERS", 10)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 3)
     documents = [Document("x" * size) for size in (4, 6, 99, 0, 0, 0, 1)]
     sizes = [[len(document.text) for document in batch] for batch in batches(documents)]
     assert sizes == [[4, 6], [99], [0, 0, 0], [1]]

@@ -5,7 +5,6 @@ import pytest
 
 import freshner
 from freshner import Document, InputError
-from freshner.parallel import threads
 from freshner.workflows import compare
 
 WORDS = [f"w{rank}" for rank in range(400)]
@@ -53,7 +52,7 @@ def test_both_sides_give_as_many_words_as_the_smaller_can(most, drawn):
 
 
 def test_the_result_is_the_same_for_any_number_of_threads(monkeypatch):
-    monkeypatch.setattr("freshner.corpus.mapreduce.BATCH_DOCUMENTS", 7)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 7)
     one, three = (freshner.compare(corpus(0), corpus(1), sample_words=4000, jobs=n) for n in (1, 3))
     assert one == three
 
@@ -96,7 +95,7 @@ def test_the_spelling_reform_sets_the_bundestags_1996_apart_from_2001(public_dat
 
 def test_beyond_the_bound_rare_names_are_dropped_but_still_counted(marked, monkeypatch):
     monkeypatch.setattr(compare, "MOST_NAMES", 1)
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 50)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 50)
     a, b = ([marked(f"[Ana PER] met [{side}{n} PER]") for n in range(300)] for side in "AB")
     result = freshner.compare(a + corpus(0), b + corpus(1))
     assert (result.name_counts.a, result.type_overlap) == (600, 1)

@@ -12,7 +12,6 @@ import freshner
 from freshner import Document, InputError
 from freshner.data import choosing
 from freshner.data.sentences import Sentence
-from freshner.parallel import threads
 
 
 def texts(documents):
@@ -113,7 +112,7 @@ def test_a_random_sample_favours_no_place_length_or_name(model):
 
 
 def test_a_long_stream_is_not_held_and_its_best_sentence_survives(model, monkeypatch, later_news):
-    monkeypatch.setattr(threads, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr("freshner.batches.BATCH_CHARACTERS", 2000)
     monkeypatch.setattr(choosing, "_FEWEST_HELD", 1)
     monkeypatch.setattr(choosing, "_MOST_WORDS", 20)
     add, held = choosing.Doubtful.add, []
@@ -133,7 +132,7 @@ def test_a_long_stream_is_not_held_and_its_best_sentence_survives(model, monkeyp
 def test_a_random_sample_does_not_depend_on_order_or_batches(model, monkeypatch, later_news):
     text = later_news(300)
     whole = freshner.suggest(model, text, 20, random=True)
-    monkeypatch.setattr(threads, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr("freshner.batches.BATCH_CHARACTERS", 2000)
     random.Random(0).shuffle(text)
     assert freshner.suggest(model, text, 20, random=True, jobs=2) == whole
 

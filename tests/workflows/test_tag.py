@@ -6,7 +6,6 @@ import pytest
 
 import freshner
 from freshner import Document, InputError, Span
-from freshner.parallel import threads
 
 ROAD = "The road to Bodega is closed."
 
@@ -79,7 +78,7 @@ def test_columns_have_the_tokens_and_sentences_that_the_tagger_saw(model, tmp_pa
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_folder_gets_a_file_for_each_input(model, folder_of, tmp_path, monkeypatch, jobs):
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 2)
     records = '{"text": "b"}\n{"text": "c"}\n'
     inputs = folder_of({"a.txt": "a", "b/b.jsonl.gz": records, "c.txt": "", "d.1.txt": "d"})
     assert freshner.tag(model, inputs, jobs=jobs).write(f"{tmp_path}/out/") == 4
@@ -116,7 +115,7 @@ def test_a_number_after_the_last_period_stays_in_the_name(model, folder_of, tmp_
 def test_a_file_in_a_folder_of_outputs_appears_whole_or_not_at_all(
     model, folder_of, tmp_path, contents, monkeypatch, files, output, cause
 ):
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 1)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 1)
     (tmp_path / "out" / "taken.jsonl").mkdir(parents=True)
     (tmp_path / "out" / "a.jsonl").write_text("old")
     inputs = folder_of(files)

@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import freshner
 from freshner import Document, InputError, Span
 from freshner.data.splits import folds
-from freshner.parallel import threads
 
 LEARNERS = ["crf", "svm"]
 
@@ -57,7 +56,7 @@ def test_one_sentence_trains_a_model_that_says_it_is_not_validated(marked, caplo
 def test_the_same_seed_gives_the_same_files_on_any_number_of_threads(
     news, tmp_path, contents, monkeypatch, method
 ):
-    monkeypatch.setattr(threads, "BATCH_DOCUMENTS", 16)
+    monkeypatch.setattr("freshner.batches.BATCH_DOCUMENTS", 16)
     for jobs in (1, 3):
         model = freshner.train(news(30), text=iter(news(60, seed=1)), method=method, jobs=jobs)
         model.save(tmp_path / str(jobs))

@@ -64,7 +64,7 @@ def command(
     from freshner.io.manifests import MANIFEST, belongs_to_model
     from freshner.model.external import is_external
     from freshner.reports.check import write_check
-    from freshner.workflows.check.gate import failing
+    from freshner.workflows.check.result import failing
 
     model, inputs = (None, paths) if predictions else (paths[0], paths[1:])
     if not inputs:

@@ -44,12 +44,12 @@ class Doubtful:
 
     def add(self, batch: Sentences, new: Mask) -> None:
         corpus, lengths = batch.corpus, np.diff(batch.corpus.sentences)
-        tokens = np.flatnonzero((batch.doubts > _SLIGHT) & np.repeat(new, lengths))
+        tokens = np.flatnonzero((batch.errors > _SLIGHT) & np.repeat(new, lengths))
         keys, sentences = (
             corpus.vocabulary.keys[corpus.types[tokens]],
             owners(corpus.sentences, tokens),
         )
-        words, doubts = keys.tolist(), batch.doubts[tokens]
+        words, doubts = keys.tolist(), batch.errors[tokens]
         for word, doubt in zip(words, doubts.tolist(), strict=True):
             self._stakes[word] = self._stakes.get(word, 0) + doubt
 

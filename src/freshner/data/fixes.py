@@ -9,6 +9,7 @@ from freshner.errors import InputError
 from freshner.io import Documents, Source
 from freshner.io.files import AnyPath, InputFile
 from freshner.io.locations import files_at
+from freshner.text.typography import name_key
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def fixes_in(source: Fixes, known_labels: Collection[str], text: Documents) -> d
     for place, cells in rows:
         if len(cells) != 2 or not all(isinstance(cell, str) and cell.strip() for cell in cells):
             raise InputError(f"{cells!r:.60} is not a name and a label. {_SHAPE}", place)
-        name, label = " ".join(cells[0].split()), cells[1].strip()
+        name, label = name_key(cells[0]), cells[1].strip()
         if fixes.setdefault(name, label) != label:
             raise InputError(f"{name!r} is both {fixes[name]} and {label}. Keep one.", place)
     if new := sorted({*fixes.values()} - {*known_labels, NEVER}):

@@ -10,8 +10,6 @@ from freshner.data.leaks import masked, untaught
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
-from freshner.model.model import Model, stored_sources
-from freshner.model.training_state import LabelledData
 from freshner.scoring.comparison import scored_names
 
 logger = logging.getLogger(__name__)
@@ -26,20 +24,6 @@ def labelled_documents(source: Documents, purpose: str) -> list[Document]:
     return [document for document in documents if document.spans is not None]
 
 
-def fair_gold(
-    source: Documents | None, *models: Model, learning: Sequence[Document] = ()
-) -> list[Document]:
-    """The documents of `source` that can measure these models, which are also `learning` some."""
-    if source is None:
-        return []
-    gold = labelled_documents(source, "to measure on")
-    require_fair(gold)
-    if models:
-        require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
-    taught = [*learning, *(document for model in models for document in taught_to(model))]
-    return untaught_gold(gold, taught, "Give gold that is new to it, and not in --labelled.")
-
-
 def require_fair(gold: Sequence[Document]) -> None:
     if chosen := next(filter(is_doubtful, gold), None):
         raise InputError(
@@ -52,12 +36,6 @@ def require_fair(gold: Sequence[Document]) -> None:
 
 def is_doubtful(document: Document) -> bool:
     return document.meta.get("suggested") == "doubtful"
-
-
-def taught_to(model: Model) -> list[Document]:
-    """Nothing, for a model without its training data."""
-    files = stored_sources(model)
-    return LabelledData.of(files).documents if files else []
 
 
 def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str) -> list[Document]:
@@ -121,11 +99,10 @@ def require_shared_labels(gold: Sequence[Document], labels: Collection[str]) -> 
 
 
 def require_corrected(
-    labelled: Sequence[Document], predicted: Sequence[Document], model: Model | None
+    labelled: Sequence[Document], predicted: Sequence[Document], dev_f1: float | None
 ) -> None:
     """Refuse labels that are still the tagger's, and warn of any that some tagger wrote."""
-    dev = model.manifest.dev if model else None
-    if run := uncorrected(labelled, predicted, dev.f1 if dev else None):
+    if run := uncorrected(labelled, predicted, dev_f1):
         first, last = labelled[run[0]], labelled[run[-1]]
         until = last.place or last.id
         raise InputError(

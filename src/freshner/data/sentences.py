@@ -10,9 +10,7 @@ import numpy as np
 from freshner.document import Document
 from freshner.drift.repeats import sentence_keys, wording
 from freshner.kernels.compiled import Doubles, Keys, Mask
-from freshner.taggers.expected_errors import ExpectedErrors
 from freshner.text.corpus import Corpus, owners
-from freshner.text.tokenizer import Tokenizer
 
 _LARGEST_FIELD = 500  # Characters. A title or a URL is shorter, and a page's HTML is longer.
 
@@ -29,15 +27,14 @@ class Sentences:
     corpus: Corpus
     words: Keys  # (tokens,) In lower case. 0 for a number or a mark.
     fingerprints: Keys  # (sentences,) The same for two that differ only in those, or in case.
-    doubts: Doubles  # (tokens,)
+    errors: Doubles  # (tokens,) How many a tagger is expected to make.
 
     @classmethod
     def of(
-        cls, tokenizer: Tokenizer, doubt: ExpectedErrors | None, documents: Sequence[Document]
+        cls, documents: Sequence[Document], corpus: Corpus, errors: Doubles | None = None
     ) -> "Sentences":
-        corpus = tokenizer(documents)
-        doubts = doubt(documents, corpus) if doubt else np.zeros(len(corpus))
-        return cls(documents, corpus, wording(corpus), sentence_keys(corpus), doubts)
+        errors = np.zeros(len(corpus)) if errors is None else errors
+        return cls(documents, corpus, wording(corpus), sentence_keys(corpus), errors)
 
     @property
     def have_words(self) -> Mask:

@@ -15,6 +15,7 @@ from freshner.drift.cbdf import FREQUENT_WORDS, SLICES
 from freshner.drift.overlap import names_in
 from freshner.kernels.compiled import Doubles, Ids, Ints
 from freshner.parallel.mapreduce import Number, sum_over
+from freshner.parallel.threads import Threads
 from freshner.text import characters
 from freshner.text.vocabulary import Vocabulary
 
@@ -97,7 +98,9 @@ def draw(
     def extracts(batch: list[Document], number: Number) -> Sample:
         return Sample.of(batch, number, unit, seed)
 
-    return sum_over(documents, extracts, lambda a, b: a.merged(b, size), extracts([], (0, 0)), jobs)
+    return sum_over(
+        documents, extracts, lambda a, b: a.merged(b, size), extracts([], (0, 0)), Threads(jobs)
+    )
 
 
 def sliced(a: Sample, b: Sample, size: int) -> tuple[Vocabulary, Ints, Ints]:

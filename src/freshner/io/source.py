@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
+from freshner.arguments import checked
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import format_table
@@ -180,6 +181,7 @@ def in_shards(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator
         yield shard
 
 
+@checked
 def read(path: AnyPath, /, *more: AnyPath, **options: Any) -> Source:
     """The documents in files, in folders, at URLs or on standard input (`-`), in the order given.
 

@@ -4,11 +4,10 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
-from freshner.document import Offsets, Span
+from freshner.document import Offsets, Span, flattened
 from freshner.errors import InputError
 from freshner.io.faults import Warnings, WholeFileError
 
@@ -60,7 +59,7 @@ class SpanCleaner:
                 self._changes["trimmed of whitespace"] += 1
                 start, end = trimmed(text, start, end)
             kept.append(Span(start, end, span.label, name, span.score))
-        apart = longest(kept)
+        apart = flattened(kept)
         if dropped := len(kept) - len(apart):
             self._changes["dropped as repeating or overlapping a longer one"] += dropped
         return apart
@@ -126,19 +125,6 @@ def trimmed(text: str, start: int, end: int) -> Offsets:
     rest = text[start:end].lstrip()
     start = end - len(rest)
     return start, start + len(rest.rstrip())
-
-
-def longest(spans: Iterable[Span]) -> list[Span]:
-    """In text order, each span that no longer one overlaps. Among equals the first is kept."""
-    ordered = sorted(spans, key=lambda span: span.start)
-    if all(one.end <= other.start for one, other in pairwise(ordered)):
-        return ordered
-    kept: list[Span] = []
-    for span in sorted(ordered, key=lambda span: span.start - span.end):
-        at = bisect_left(kept, span.end, key=lambda other: other.start)
-        if at == 0 or kept[at - 1].end <= span.start:
-            kept.insert(at, span)
-    return kept
 
 
 def _has_astral(text: str) -> bool:

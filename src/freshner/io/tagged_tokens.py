@@ -5,8 +5,8 @@ import string
 from bisect import bisect_left
 from itertools import chain, pairwise
 
-from freshner.document import Document, Offsets
-from freshner.io.spans import longest, trimmed
+from freshner.document import Document, Offsets, flattened
+from freshner.io.spans import trimmed
 from freshner.io.tags import UNKNOWN_SPELLING
 
 # A word is defined by what it is not, because \w would cut at the vowel signs of Indic scripts.
@@ -28,7 +28,7 @@ def tagged_tokens(document: Document) -> tuple[list[Offsets], list[str], list[in
 
     Tokens are cut at the edges of names, and no sentence ends inside one, so none is lost.
     """
-    names = longest(document.spans or ())
+    names = flattened(document.spans or ())
     edges = chain(*((name.start, name.end) for name in names), *document.ignore)
     tokens = _tokens(document, set(edges))
     starts = [start for start, _ in tokens]

@@ -41,7 +41,7 @@ def _instruction(typed: Callable[..., Any]) -> Callable[..., Any]:
 
 @_instruction
 def load(_: Any, table: Any, row: Any, column: Any) -> Any:
-    """table[row, column:][:SIMD_FLOAT32], from floats or integers. It may run on into the next row."""
+    """table[row, column:][:16], from floats or integers. It may run on into the next row."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = builder.load(_address(context, builder, table, *arguments), align=1)

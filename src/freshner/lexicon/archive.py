@@ -1,10 +1,12 @@
 """Unlabeled text that is too large to hold, and is gone over several times."""
 
+import operator
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from freshner import progress
 from freshner.document import Document
+from freshner.parallel.executor import Executor
 from freshner.parallel.mapreduce import Number, sum_over
 from freshner.text.corpus import Corpus
 from freshner.text.coverage import Coverage
@@ -14,12 +16,18 @@ Result = TypeVar("Result")
 
 
 class Archive:
-    def __init__(self, documents: Iterable[Document], tokenizer: Tokenizer, jobs: int | None):
-        """`documents` must give the same documents each time. They may be `spread`."""
+    def __init__(self, documents: Iterable[Document], tokenizer: Tokenizer, executor: Executor):
+        """`documents` must give the same documents each time."""
         self._documents = documents
         self._tokenizer = tokenizer
-        self._jobs = jobs
-        self.coverage = Coverage()  # Known after the first pass.
+        self._executor = executor
+        self._coverage: Coverage | None = None  # Any pass measures it.
+
+    @property
+    def coverage(self) -> Coverage:
+        if self._coverage is None:
+            self.sum("Reading the text", len, operator.add, 0)
+        return self._coverage or Coverage()
 
     def sum(
         self,
@@ -37,13 +45,14 @@ class Archive:
             corpus = tokenizer(batch)
             return count(corpus), Coverage.of(batch, len(corpus))
 
-        with progress.step(title, self.coverage.tokens or None, "tokens") as advance:
-            total, self.coverage = sum_over(
+        tokens = self._coverage.tokens if self._coverage else None
+        with progress.step(title, tokens, "tokens") as advance:
+            total, self._coverage = sum_over(
                 self._documents,
                 measure,
                 lambda a, b: (add(a[0], b[0]), a[1] + b[1]),
                 (zero, Coverage()),
-                self._jobs,
+                self._executor,
                 lambda part: advance(part[1].tokens),
             )
         return total

@@ -1,17 +1,22 @@
 """How often each word occurs."""
 
 import operator
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from freshner.kernels.compiled import Ints
 from freshner.lexicon.archive import Archive
+from freshner.stored import arrays_in, sound
 from freshner.text.corpus import Corpus
+from freshner.text.storage import saved, words_in
 from freshner.text.vocabulary import Vocabulary
 
 MOST_WORDS = 1_000_000  # Bounds the size of a model.
 MOST_COUNTED = 2 * MOST_WORDS  # Bounds a table while it is counted, and leaves words room to rise.
+
+_FILE = "words.safetensors"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +27,18 @@ class WordCounts:
     @classmethod
     def of(cls, corpus: Corpus) -> "WordCounts":
         return cls(corpus.vocabulary, corpus.type_counts())
+
+    @classmethod
+    def in_state(cls, state: Mapping[str, bytes]) -> "WordCounts | None":
+        if _FILE not in state:
+            return None
+        with sound():
+            stored = arrays_in(state[_FILE])
+            words = words_in(stored)
+            return cls(words, stored.array("counts", np.int64, len(words)))
+
+    def state(self) -> dict[str, bytes]:
+        return {_FILE: saved(self.vocabulary, counts=self.counts)}
 
     def __add__(self, other: "WordCounts") -> "WordCounts":
         vocabulary, types = Vocabulary.joined([self.vocabulary, other.vocabulary]).distinct()

@@ -1,10 +1,11 @@
-"""What `train` and `refresh` share: from a trainer and its lessons to a measured model."""
+"""What `train` and `refresh` share: from a trainer and its labelled data to a measured model."""
 
 import logging
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -27,10 +28,15 @@ from freshner.model.profile import Profile, profile, sentences_in
 from freshner.model.reference import KnownNames, Reference
 from freshner.model.tagger_files import model_name
 from freshner.model.training_state import LabelledData
+from freshner.parallel.executor import Executor
+from freshner.parallel.threads import Threads
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.methods import METHODS
-from freshner.taggers.protocol import Tagger, Trainer
+from freshner.taggers.protocol import (
+    Tagger,
+)
+from freshner.taggers.trainer import Trainer
 from freshner.text.coverage import Coverage
 from freshner.text.typography import name_key
 from freshner.version import __version__
@@ -49,65 +55,60 @@ class Fitted:
     confidence: float | None
 
 
-def fit(method: str, trainer: Trainer[Tagger], lessons: LabelledData, seed: int) -> Fitted:
+def fit(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:
     """Measure on dev, or else on held-out folds and then fit to all. Calibrate on the same text."""
-    drawn = _folds(method, trainer, lessons, seed)
+    seed = trainer.data.seed
+    drawn = _folds(method, trainer, data, seed)
     if not drawn:
         logger.warning(
             "The model is not validated: there is no labelled text, or too little, to score it on. "
             "Draw a sample with `freshner suggest --random`, correct it, and `freshner eval` on it."
         )
-        return Fitted(method, trainer.train(lessons.documents), None, None)
+        return Fitted(method, trainer.train(data.documents), None, None)
     gold, predicted, sums = list[Document](), list[Document](), []
     with _progress_over(drawn) as advance:
         for kept, held in drawn:
-            tagger = trainer.train([*kept, *lessons.added])
+            tagger = trainer.train([*kept, *data.added])
             found = (spans for batch in batches(held) for spans in tagger(batch))
             predicted += [replace(d, spans=spans) for d, spans in zip(held, found, strict=True)]
             gold += held
             if METHODS[method].has_probabilities:
-                sums.append(profile(tagger, held, "Measuring confidence", jobs=1).documents)
+                sums.append(profile(tagger, held, "Measuring confidence", Threads(1)).documents)
             advance(1)
-    tagger = trainer.calibrated(tagger, _calibration(gold, predicted))
-    if not lessons.dev:
-        tagger = trainer.refit(tagger, lessons.documents)
+    tagger = replace(tagger, calibration=_calibration(gold, predicted))
+    if not data.dev:
+        tagger = trainer.refit(tagger, data.documents)
     scores = score_documents(gold, predicted, seed=seed)
     return Fitted(method, tagger, scores, confidence(np.concatenate(sums)) if sums else None)
 
 
-def manifest_of(
-    fitted: Fitted,
-    settings: msgspec.Struct,
-    trainer: Trainer[Tagger],
-    lessons: LabelledData,
-    seed: int,
-) -> Manifest:
-    documents, text = lessons.documents, trainer.archive.coverage
+def manifest_of(fitted: Fitted, trainer: Trainer[Any, Any], data: LabelledData) -> Manifest:
+    documents, text = data.documents, trainer.archive.coverage
     labelled = Coverage.of(documents, len(trainer.tokenizer(documents)))
-    counts = label_counts(documents) + Counter({k: len(own) for k, own in lessons.lists.items()})
+    counts = label_counts(documents) + Counter({k: len(own) for k, own in data.lists.items()})
     return Manifest(
         freshner_version=__version__,
         name=model_name(fitted.method, fitted.tagger),
         method=fitted.method,
         labels=fitted.tagger.labels,
-        settings=msgspec.structs.asdict(settings),
-        seed=seed,
+        settings=msgspec.structs.asdict(trainer.settings),
+        seed=trainer.data.seed,
         dates=labelled.dates + text.dates,
         labelled=labelled,
         names=dict(counts.most_common()),
         text=text,
         dev=fitted.scores,
         dev_confidence=fitted.confidence,
-        held_out=fitted.scores is not None and not lessons.dev,
+        held_out=fitted.scores is not None and not data.dev,
         tag_only=False,
     )
 
 
 def reference_of(
     tagger: Tagger,
-    lessons: LabelledData,
+    data: LabelledData,
     text: Iterable[Document] | None,
-    jobs: int | None,
+    executor: Executor,
     known: Container[str] = (),
     seen: Profile | None = None,
 ) -> Reference:
@@ -116,26 +117,26 @@ def reference_of(
     `known` are the names of any earlier text. `seen` is the profile of `text`, if there is one.
     """
     mentions = Mentions()
-    for document in lessons.documents:
+    for document in data.documents:
         mentions.add(document.text, document.spans or ())
-    listed = ({name_key(n): {label: 1} for n in own} for label, own in lessons.lists.items())
+    listed = ({name_key(n): {label: 1} for n in own} for label, own in data.lists.items())
     taught = summed(mentions.counts, *listed)
-    read = sentences_in(tagger, lessons.documents, jobs)
+    read = sentences_in(tagger, data.documents, executor.local)
     if text is None:
-        seen = profile(tagger, lessons.documents, "Sampling the reference", jobs)
+        seen = profile(tagger, data.documents, "Sampling the reference", executor.local)
         return Reference(seen.passages, KnownNames(taught, {}, chance_of_a_new_name(taught)), read)
-    seen = seen or profile(tagger, text, "Sampling the reference", jobs)
+    seen = seen or profile(tagger, text, "Sampling the reference", executor)
     found = most_frequent(seen.names.counts, MOST_NAMES)
     old = {name for name in found if name in taught or name in known}
     usual = chance_of_a_new_name(found, seen.names.total, old)
-    read += sentences_in(tagger, text, jobs)
+    read += sentences_in(tagger, text, executor)
     return Reference(seen.passages, KnownNames(taught, found, usual), read)
 
 
-def _folds(method: str, trainer: Trainer[Tagger], lessons: LabelledData, seed: int) -> list[Fold]:
-    if lessons.dev:
-        return [(list(lessons.labelled), list(lessons.dev))]
-    drawn = folds(lessons.labelled, seed)
+def _folds(method: str, trainer: Trainer[Any, Any], data: LabelledData, seed: int) -> list[Fold]:
+    if data.dev:
+        return [(list(data.labelled), list(data.dev))]
+    drawn = folds(data.labelled, seed)
     if not METHODS[method].is_slow and trainer.archive.coverage.tokens <= _TEXT_FOR_FOLDS:
         return drawn
     by_size = sorted(drawn, key=lambda fold: label_counts(fold[1]).total())

@@ -14,7 +14,7 @@ from freshner.io.manifests import MANIFEST, Header, belongs_to_model, header_of,
 from freshner.model.layout import FORMAT_VERSION, LAYOUTS, checksum, training_path
 from freshner.model.manifest import LearnedName, Manifest
 from freshner.model.replacing import Folder, interruption_hint, replace_folders
-from freshner.model.training_folder import GITIGNORE, MissingFiles, read_training, training_files
+from freshner.model.training_folder import GITIGNORE, Absence, read_training, training_files
 from freshner.results import json_of
 
 _WAY_OUT = "Copy the model again, or train it anew."
@@ -58,15 +58,15 @@ class ModelFolder:
         manifest: Manifest = self._decode(Manifest)
         if manifest.refresh and self.header.training_checksum:
             with suppress(ValueError):  # A fault there must not stop the model from tagging.
-                file = self._read_beside(_LEARNED)[_LEARNED]
-                names = msgspec.json.decode(file, type=tuple[LearnedName, ...])
-                return replace(manifest, refresh=replace(manifest.refresh, learned_names=names))
+                if not isinstance(files := self._read_beside(_LEARNED), Absence):
+                    names = msgspec.json.decode(files[_LEARNED], type=tuple[LearnedName, ...])
+                    return replace(manifest, refresh=replace(manifest.refresh, learned_names=names))
         return manifest
 
     def tagger_files(self) -> dict[str, bytes]:
         return self._read(self._layout.tagger)
 
-    def training_files(self) -> Mapping[str, bytes]:
+    def training_files(self) -> Mapping[str, bytes] | Absence:
         if not (self._real / MANIFEST).is_file() or self._bytes(MANIFEST) != self._manifest:
             raise InputError(
                 "was replaced or removed after this model was loaded from it. The model can "
@@ -78,7 +78,7 @@ class ModelFolder:
     def damaged(self, cause: str) -> InputError:
         return InputError(f"the model is damaged: {cause}. {_WAY_OUT}", str(self.path))
 
-    def _read_beside(self, *only: str) -> Mapping[str, bytes]:
+    def _read_beside(self, *only: str) -> Mapping[str, bytes] | Absence:
         return read_training(training_path(self._real), self.header.training_checksum, *only)
 
     def _read(self, names: Iterable[str]) -> dict[str, bytes]:
@@ -105,12 +105,14 @@ def write_folder(
     path: Path,
     manifest: Manifest,
     tagger: Mapping[str, bytes],
-    training: Mapping[str, bytes],
+    training: Mapping[str, bytes] | Absence,
     force: bool,
 ) -> None:
     """The model, in the newest format, and its training folder if there are `training` files."""
+    tie = None
+    if isinstance(training, Absence):
+        tie, training = training.checksum, {}
     require_vacant(path, force, tag_only=not training)
-    tie = training.checksum if isinstance(training, MissingFiles) else None
     if refresh := manifest.refresh:
         manifest = replace(manifest, refresh=replace(refresh, learned_names=()))
     if training:

@@ -60,7 +60,11 @@ class Manifest(Result):
     refresh: Refresh | None = None  # The last one.
     baseline: Baseline | None = None  # That of the last proved refresh.
     optimism: float = 0.0  # The confidence, in log-odds, that it has since gained by mere reading.
-    tag_only: bool  # Whether the sources were left out.
+    tag_only: bool  # Whether the training data was left out.
+
+    @property
+    def dev_f1(self) -> float | None:
+        return self.dev.f1 if self.dev else None
 
     @property
     def standing(self) -> Baseline | None:

@@ -2,12 +2,12 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
+from freshner.arguments import checked
 from freshner.batches import batches
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
@@ -16,27 +16,24 @@ from freshner.model.external import is_external, open_external
 from freshner.model.folder import ModelFolder, write_folder
 from freshner.model.manifest import Manifest
 from freshner.model.tagger_files import stored_tagger, tagger_files
-from freshner.model.training_folder import MissingFiles
+from freshner.model.training_folder import Absence
+from freshner.model.training_state import TrainingState
+from freshner.notebook import Displayed
+from freshner.parallel.executor import Executor
 from freshner.parallel.forks import delaying_forks
-from freshner.parallel.mapreduce import map_for
+from freshner.parallel.threads import Threads
 from freshner.taggers.fixes import FixedTagger
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger
 
 logger = logging.getLogger(__name__)
 
-_OUTSIDE_BATCH = 20_000  # Characters: a few seconds of a transformer's work.
 
-
-class Model:
+class Model(Displayed):
     """Comes from `freshner.train` or `freshner.load`."""
 
-    def __init__(
-        self, tagger: Tagger, manifest: Manifest, sources: Callable[[], Mapping[str, bytes]]
-    ) -> None:
-        self._tagger = tagger
-        self._sources = sources  # Called only to save, so that tagging never opens them.
-        self._has_warned = False  # That the training folder is missing.
+    def __init__(self, tagger: Tagger, manifest: Manifest, training: TrainingState) -> None:
+        self._tagger, self._training = tagger, training
         self.manifest = manifest
 
     @property
@@ -54,52 +51,34 @@ class Model:
 
         Strings in an iterable are texts. A string by itself is a path.
         """
-        size = _OUTSIDE_BATCH if is_external(self.manifest.name) else None
-        cut = batches(_texts_or_documents(documents), size)
-        for batch in map_for(documents, self._tag, cut, jobs):
-            yield from batch
+        yield from tagged(self, _texts_or_documents(documents), Threads(jobs))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model as a folder, and its training data beside it in `PATH.training`.
 
         `force` allows it to replace another model.
         """
-        if is_external(self.manifest.name):
+        if self.manifest.method not in METHODS:
             raise InputError("is another library's model. Save it with that.", self.manifest.name)
-        tagger, training = tagger_files(self.manifest.method, self._tagger), self._sources()
+        tagger, training = tagger_files(self.manifest.method, self._tagger), self._training.files()
         write_folder(Path(path), self.manifest, tagger, training, force)
-        if isinstance(training, MissingFiles):
+        if isinstance(training, Absence) and training.checksum:
             logger.warning("%s: %s The copy has none either.", training.place, training.cause)
 
     def tag_only(self) -> "Model":
         """The same tagger without its training data. Saving it writes no training folder."""
-        return Model(self._tagger, replace(self.manifest, tag_only=True, refresh=None), dict)
+        manifest = replace(self.manifest, tag_only=True, refresh=None)
+        return Model(self._tagger, manifest, TrainingState.left_out(manifest.name))
 
     def tokenized(self, document: Document) -> Document:
-        """The document with the tokens and sentences that the tagger sees, if it shows them."""
-        if (tokenizer := getattr(self._tagger, "tokenizer", None)) is None:
-            return document
-        corpus = tokenizer([document])
+        """The document with the tokens and sentences that the tagger sees."""
+        corpus = self._tagger.tokenizer([document])
         tokens = list(zip(corpus.starts.tolist(), corpus.ends.tolist(), strict=True))
         sentences = [(tokens[a][0], tokens[b - 1][1]) for a, b in pairwise(corpus.sentences)]
         return replace(document, tokens=tokens, sentences=sentences)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """It travels to another process as it is stored, without its caches and locks."""
-        if isinstance(fixed := self._tagger, FixedTagger):
-            return with_fixes, (Model(fixed.tagger, self.manifest, dict), fixed.fixes)
-        if is_external(self.manifest.name):
-            return load, (self.manifest.name,)
-        files = tagger_files(self.manifest.method, self._tagger)
-        return _restored, (files, self.manifest, self._sources)
-
     def __repr__(self) -> str:
         return f"<Model {self.manifest.name}: {', '.join(self.labels)}>"
-
-    def _repr_html_(self) -> str:
-        from freshner.reports.model import facts_table
-
-        return facts_table(self.manifest)
 
     def _names(self, documents: list[Document]) -> list[list[Span]]:
         with delaying_forks():
@@ -115,13 +94,14 @@ class Model:
 AnyModel = Model | str | os.PathLike[str]
 
 
+@checked
 def load(path: str | os.PathLike[str]) -> Model:
     """Open a model's folder. It holds only data, and no code is run.
 
     `spacy:NAME_OR_PATH` and `hf:NAME_OR_PATH` open those libraries' models, which can only tag.
     """
     if is_external(name := os.fspath(path)):
-        return Model(*open_external(name), dict)
+        return Model(*open_external(name))
     folder = ModelFolder(Path(path))
     manifest = folder.manifest()
     if manifest.method not in METHODS:
@@ -131,11 +111,14 @@ def load(path: str | os.PathLike[str]) -> Model:
         )
     files = folder.tagger_files()
     try:
-        return _restored(files, manifest, dict if manifest.tag_only else folder.training_files)
+        tagger = stored_tagger(files, manifest)
     except (ValueError, OverflowError, RecursionError) as error:
         raise folder.damaged(str(error)) from None
+    training = TrainingState.left_out(manifest.name) if manifest.tag_only else TrainingState(folder)
+    return Model(tagger, manifest, training)
 
 
+@checked
 def info(model: AnyModel) -> Manifest:
     """A model's labels, data, dates, scores and settings. The tagger is checked, not loaded."""
     if isinstance(model, Model) or is_external(os.fspath(model)):
@@ -153,38 +136,18 @@ def tagger_of(model: Model) -> Tagger:
     return model._tagger
 
 
-def stored_sources(model: Model) -> Mapping[str, bytes]:
-    """For `LabelledData.of` and `Reference.of`, in a job that can do without them.
-
-    They are empty if the model has `tag_only`, or if its training folder is missing.
-    """
-    files = model._sources()
-    if isinstance(files, MissingFiles) and not model._has_warned:
-        model._has_warned = True
-        logger.warning(
-            "%s: %s Without it, the text and names that the model was taught are not recognised.",
-            files.place,
-            files.cause,
-        )
-    return files
+def training_of(model: Model) -> TrainingState:
+    return model._training
 
 
-def required_sources(model: Model) -> Mapping[str, bytes]:
-    """For a job that cannot do without them. It refuses a missing training folder."""
-    if isinstance(files := model._sources(), MissingFiles):
-        raise files.error()
-    return files
+def tagged(model: Model, documents: Iterable[Document], executor: Executor) -> Iterator[Document]:
+    for batch in executor.map(model._tag, batches(documents, model._tagger.batch_characters)):
+        yield from batch
 
 
 def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
     """Only to tag with: fixes are not stored."""
-    return Model(FixedTagger(model._tagger, fixes), model.manifest, dict)
-
-
-def _restored(
-    files: Mapping[str, bytes], manifest: Manifest, sources: Callable[[], Mapping[str, bytes]]
-) -> Model:
-    return Model(stored_tagger(files, manifest), manifest, sources)
+    return Model(FixedTagger.of(model._tagger, fixes), model.manifest, model._training)
 
 
 def _texts_or_documents(documents: Documents) -> Iterable[Document]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -20,19 +20,19 @@ from freshner.drift.repeats import Repeats, sentence_keys
 from freshner.errors import InputError
 from freshner.kernels.compiled import Doubles, Ints, Keys, Mask
 from freshner.lexicon.archive import Archive
+from freshner.parallel.executor import Executor
 from freshner.parallel.mapreduce import (
-    cluster_that_reads,
     map_batches,
     require_documents,
     shards_of,
+    workers_read,
 )
-from freshner.taggers.protocol import Doubter, Tagger
+from freshner.taggers.protocol import (
+    Tagger,
+)
 from freshner.text.corpus import Corpus, owners
 from freshner.text.coverage import Dates
 from freshner.text.tokenizer import Tokenizer, laid_out
-
-if TYPE_CHECKING:
-    from freshner.parallel.cluster import Cluster
 
 Group = TypeVar("Group", bound=Hashable)
 
@@ -50,25 +50,18 @@ class _Tagged:
     sums: Doubles  # (sentences, 4) In the columns of `drift.estimate`.
 
     @classmethod
-    def by(
-        cls, tagger: Tagger | None, read: ReadSentences, documents: Sequence[Document]
-    ) -> "_Tagged":
-        corpus = _tokenizer_of(tagger)(documents)
+    def by(cls, tagger: Tagger, read: ReadSentences, documents: Sequence[Document]) -> "_Tagged":
+        found = tagger.tag(documents, examine=True)
+        corpus, names = found.corpus, found.spans
         sums = np.zeros((len(corpus.sentences) - 1, 4))
         sums[:, TOKENS] = np.diff(corpus.sentences)
-        names: Sequence[Sequence[Span]]
         near_misses: Sequence[Sequence[Span]] = [()] * len(documents)
-        if isinstance(tagger, Doubter):
-            found = tagger.examine(corpus)
-            names = found.names.spans(corpus, documents, tagger.labels)
-            near_misses = found.near_misses.spans(corpus, documents, tagger.labels)
-            sentences = owners(corpus.sentences, found.names.starts)
-            sums[:, NAMES] = np.bincount(sentences, minlength=len(sums))
-            sums[:, RIGHT] = np.bincount(sentences, found.names.scores, len(sums))
-            sums[:, MISSED] = np.add.reduceat(found.missed, corpus.sentences[:-1])
-        else:
-            names = tagger(documents) if tagger else [d.spans or () for d in documents]
-            sums[:, NAMES] = np.bincount(_sentences_of(names, corpus), minlength=len(sums))
+        sentences = _sentences_of(names, corpus)
+        sums[:, NAMES] = np.bincount(sentences, minlength=len(sums))
+        if uncertainty := found.uncertainty:
+            near_misses = uncertainty.near_misses.spans(corpus, documents, tagger.labels)
+            sums[:, RIGHT] = np.bincount(sentences, uncertainty.names.scores, len(sums))
+            sums[:, MISSED] = np.add.reduceat(uncertainty.missed, corpus.sentences[:-1])
         keys = sentence_keys(corpus)
         was_read = read.among(keys, owners(corpus.documents, corpus.sentences[:-1]))
         return cls(documents, corpus, keys, was_read, names, near_misses, sums)
@@ -102,7 +95,7 @@ class Evidence:
         return np.concatenate(self._rows)
 
     def total(self, column: int) -> int:
-        return round(self.documents[:, column].sum())
+        return round(float(self.documents[:, column].sum()))
 
     def add(self, batch: _Tagged, counted: Mask) -> None:
         corpus, dates = batch.corpus, [document.date for document in batch.documents]
@@ -158,18 +151,19 @@ class Profile(Evidence):
 
 
 def profile(
-    tagger: Tagger | None,
+    tagger: Tagger,
     documents: Iterable[Document],
     title: str,
-    jobs: int | None,
+    executor: Executor,
     read: ReadSentences | None = None,
 ) -> Profile:
-    """With no tagger, the names are the documents' own."""
-    return profiles(tagger, documents, lambda _: 0, title, jobs, read)[0]
+    return profiles(tagger, documents, lambda _: 0, title, executor, read)[0]
 
 
-def sentences_in(tagger: Tagger, documents: Iterable[Document], jobs: int | None) -> ReadSentences:
-    return Archive(documents, _tokenizer_of(tagger), jobs).sum(
+def sentences_in(
+    tagger: Tagger, documents: Iterable[Document], executor: Executor
+) -> ReadSentences:
+    return Archive(documents, tagger.tokenizer, executor).sum(
         "Noting what was read",
         lambda corpus: ReadSentences.of(sentence_keys(corpus)),
         ReadSentences.__add__,
@@ -178,22 +172,20 @@ def sentences_in(tagger: Tagger, documents: Iterable[Document], jobs: int | None
 
 
 def profiles(
-    tagger: Tagger | None,
+    tagger: Tagger,
     documents: Iterable[Document],
     group_of: Callable[[Document], Group],
     title: str,
-    jobs: int | None,
+    executor: Executor,
     read: ReadSentences | None = None,
 ) -> dict[Group, Profile]:
     tag = partial(_Tagged.by, tagger, read or ReadSentences())
     found: dict[Group, Profile] = defaultdict(Profile)
     with progress.step(title, unit="tokens") as advance:
-        if cluster := cluster_that_reads(documents):
-            shards = _read_by_workers(
-                tag, _tokenizer_of(tagger), documents, group_of, cluster, advance
-            )
+        if workers_read(documents, executor):
+            shards = _read_by_workers(tag, tagger.tokenizer, documents, group_of, executor, advance)
         else:
-            shards = _read_here(tag, documents, group_of, jobs, advance)
+            shards = _read_here(tag, documents, group_of, executor, advance)
         for shard in shards:
             for group, own in shard.items():
                 if found.setdefault(group, own) is not own:
@@ -207,12 +199,12 @@ def _read_here(
     tag: Callable[[Sequence[Document]], _Tagged],
     text: Iterable[Document],
     group_of: Callable[[Document], Group],
-    jobs: int | None,
+    executor: Executor,
     advance: progress.Advance,
 ) -> Iterator[dict[Group, Profile]]:
     repeats: dict[Group, Repeats] = defaultdict(Repeats)
     cut = partial(_grouped, group_of=group_of)
-    for shard in map_batches(lambda batch, _: tag(batch), text, jobs, cut):
+    for shard in map_batches(lambda batch, _: tag(batch), text, executor, cut):
         found: dict[Group, Profile] = defaultdict(Profile)
         for batch in shard:
             group = group_of(batch.documents[0])
@@ -226,7 +218,7 @@ def _read_by_workers(
     tokenizer: Tokenizer,
     text: Iterable[Document],
     group_of: Callable[[Document], Group],
-    cluster: "Cluster",
+    executor: Executor,
     advance: progress.Advance,
 ) -> Iterator[dict[Group, Profile]]:
     """A sentence may repeat one in another shard, so workers first send their fingerprints."""
@@ -247,15 +239,11 @@ def _read_by_workers(
     repeats: dict[Group, Repeats] = defaultdict(Repeats)
     counted = (
         [repeats[group].first_seen(keys) for group, keys in own]
-        for own in cluster.map(fingerprints, shards)
+        for own in executor.map(fingerprints, shards)
     )
-    for found in cluster.map(surveyed, zip(shards, counted, strict=True)):
+    for found in executor.map(surveyed, zip(shards, counted, strict=True)):
         advance(sum(own.tokens for own in found.values()))
         yield found
-
-
-def _tokenizer_of(tagger: Tagger | None) -> Tokenizer:
-    return getattr(tagger, "tokenizer", Tokenizer())
 
 
 def _grouped(

@@ -1,6 +1,6 @@
 """`MODEL.training`, which holds the user's text and words, apart from the model."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,36 +15,17 @@ from freshner.results import json_of
 GITIGNORE = ".gitignore"
 
 
-class MissingTrainingError(InputError):
-    """The job needs a model's training folder, which is not there."""
+@dataclass(frozen=True)
+class Absence:
+    """Why a model has no training data."""
 
-
-@dataclass(frozen=True, eq=False)
-class MissingFiles(Mapping[str, bytes]):
-    """In place of a training folder that is not there. To ask it for a file is the user's error."""
-
-    checksum: str | None  # The one that the model expects.
     place: str
     cause: str
-
-    def __len__(self) -> int:
-        return 0
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(())
-
-    def __contains__(self, name: object) -> bool:
-        return False
-
-    def __getitem__(self, name: str) -> bytes:
-        raise self.error()
-
-    def error(self) -> MissingTrainingError:
-        return MissingTrainingError(
-            f"{self.cause} It holds the model's training data, which this needs. Put it there, "
-            "or ask whoever trained the model for it.",
-            self.place,
-        )
+    way_out: str = (
+        "It holds the model's training data, which this needs. Put it there, or ask whoever "
+        "trained the model for it."
+    )
+    checksum: str | None = None  # Of the folder that the model expects, if it expects one.
 
 
 def training_files(model_name: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -54,14 +35,14 @@ def training_files(model_name: str, files: Mapping[str, bytes]) -> dict[str, byt
     return {GITIGNORE: b"*\n", **files, MANIFEST: json_of(header)}
 
 
-def read_training(path: Path, expected: str | None, *only: str) -> Mapping[str, bytes]:
+def read_training(path: Path, expected: str | None, *only: str) -> Mapping[str, bytes] | Absence:
     """The files that the folder lists, or `only` these, if it is the one with this checksum."""
     try:
         manifest = (path / MANIFEST).read_bytes()
     except PermissionError:
-        return MissingFiles(expected, str(path), "can be read only by its owner.")
+        return Absence(str(path), "can be read only by its owner.", checksum=expected)
     except OSError:
-        return MissingFiles(expected, str(path), f"is missing.{interruption_hint(path)}")
+        return Absence(str(path), f"is missing.{interruption_hint(path)}", checksum=expected)
     if checksum(manifest) != expected:
         raise InputError(
             f"is the training data of another model, or is damaged.{interruption_hint(path)} "

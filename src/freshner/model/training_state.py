@@ -1,23 +1,28 @@
 """What a model keeps of the data that it was made from. Tagging needs none of it."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
-import numpy as np
 
 from freshner.data.name_lists import NameLists
 from freshner.document import TAGGED_BY, Document
+from freshner.errors import InputError
 from freshner.io import documents_of
 from freshner.io.formats import jsonl
-from freshner.lexicon.words import WordCounts
+from freshner.model.folder import ModelFolder
 from freshner.model.reference import Reference
-from freshner.stored import arrays_in, sound
-from freshner.text.corpus import Corpus
-from freshner.text.storage import runs_in, saved, words_in
+from freshner.model.training_folder import Absence
+from freshner.stored import sound
+from freshner.taggers.protocol import (
+    MethodState,
+)
+
+logger = logging.getLogger(__name__)
 
 _LABELLED = ("labelled.jsonl", "added.jsonl", "dev.jsonl")
-_LISTS, _WORDS, _SAMPLE = "lists.json", "words.safetensors", "sample.safetensors"
+_LISTS = "lists.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,28 +55,58 @@ class LabelledData:
         }
 
 
-def source_files(
-    lessons: LabelledData, words: WordCounts, sample: Corpus, reference: Reference
-) -> dict[str, bytes]:
-    """`words` and `sample` are the trainer's."""
-    return {
-        **lessons.files(),
-        **reference.files(),
-        _WORDS: saved(words.vocabulary, counts=words.counts),
-        _SAMPLE: saved(sample.vocabulary, types=sample.types, bounds=sample.sentences),
-    }
+class TrainingState:
+    """Each part is read when it is asked for, so that tagging opens none of them.
 
+    Where the data is absent the parts are empty, and a job that cannot do so calls `require`.
+    """
 
-def stored_sample(files: Mapping[str, bytes]) -> Corpus:
-    with sound():
-        return Corpus.textless(*runs_in(arrays_in(files[_SAMPLE])))
+    def __init__(self, source: Mapping[str, bytes] | ModelFolder | Absence) -> None:
+        self._source = source
+        self._has_warned = False
 
+    @classmethod
+    def of(
+        cls, labelled: LabelledData, reference: Reference, state: MethodState
+    ) -> "TrainingState":
+        return cls({**labelled.files(), **reference.files(), **state})
 
-def stored_words(files: Mapping[str, bytes]) -> WordCounts:
-    with sound():
-        stored = arrays_in(files[_WORDS])
-        words = words_in(stored)
-        return WordCounts(words, stored.array("counts", np.int64, len(words)))
+    @classmethod
+    def left_out(cls, model: str) -> "TrainingState":
+        cause = "was saved with --tag-only, so it lacks the training data that this needs."
+        return cls(Absence(model, cause, "Give the full model."))
+
+    def labelled(self) -> LabelledData:
+        files = self._present()
+        return LabelledData.of(files) if files else LabelledData([], [], [], {})
+
+    def reference(self) -> Reference | None:
+        files = self._present()
+        return Reference.of(files) if files else None
+
+    def method_state(self) -> MethodState:
+        return self._present()
+
+    def require(self) -> None:
+        if isinstance(absence := self.files(), Absence):
+            raise InputError(f"{absence.cause} {absence.way_out}", absence.place)
+
+    def files(self) -> Mapping[str, bytes] | Absence:
+        source = self._source
+        return source.training_files() if isinstance(source, ModelFolder) else source
+
+    def _present(self) -> Mapping[str, bytes]:
+        if not isinstance(files := self.files(), Absence):
+            return files
+        if files.checksum and not self._has_warned:
+            self._has_warned = True
+            logger.warning(
+                "%s: %s Without it, the text and names that the model was taught are not "
+                "recognised.",
+                files.place,
+                files.cause,
+            )
+        return {}
 
 
 def _bare(document: Document) -> Document:

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import pickle
 import pkgutil
 import re
 import secrets
@@ -11,11 +12,13 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
+import cloudpickle
 import distributed
 
 from freshner.errors import FreshnerError, InputError
 from freshner.extras import own_source
-from freshner.parallel.jobs import Job, packed, unpacked
+from freshner.parallel.jobs import Job
+from freshner.parallel.threads import Threads
 from freshner.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -32,19 +35,19 @@ _AHEAD = 2  # Tasks for each thread of the cluster, so that none waits for its n
 class Cluster:
     """Each `map` has its own connection, so there is nothing to close."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, local: Threads) -> None:
         if not _ADDRESS.fullmatch(address):
             raise InputError(
                 f"{address!r:.60} is not a cluster's address. Give the one that `dask scheduler` "
                 "prints, such as tcp://10.0.0.1:8786."
             )
-        self.address = address
+        self.address, self.local = address, local
         self._warned: set[str] = set()
         with self._connected():
             pass
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Like `map_in_order`. Each worker gets `function` once, even one that joins later."""
+        """Each worker gets `function` once, even one that joins later."""
         name = f"freshner-{secrets.token_hex(8)}"
 
         def task(item: bytes) -> Any:  # Local, so that the scheduler need not import freshner.
@@ -67,7 +70,7 @@ class Cluster:
                 client.register_plugin(_Holder(Job(function)), name=name)
             for number, item in enumerate(items):
                 with self._reporting():
-                    running.append(client.submit(task, packed(item), key=(name, number)))
+                    running.append(client.submit(task, cloudpickle.dumps(item), key=(name, number)))
                     threads = sum(client.nthreads().values())
                 while len(running) > _AHEAD * threads:
                     yield self._result(running.popleft())
@@ -76,7 +79,7 @@ class Cluster:
 
     def _result(self, future: Any) -> Any:
         with self._reporting():
-            outcome = unpacked(future.result())
+            outcome = pickle.loads(future.result())
         for kind, warning in outcome.warnings:
             if warning not in self._warned:
                 self._warned.add(warning)

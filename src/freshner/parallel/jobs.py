@@ -1,44 +1,15 @@
 """How work travels to another process, and how its outcome travels back."""
 
 import dataclasses
-import io
 import logging
 import pickle
 import threading
 from collections.abc import Callable
-from functools import cache, cached_property
 from typing import Any
 
 import cloudpickle
 
 from freshner.errors import FreshnerError
-
-
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Leaves behind what a dataclass has cached, such as a tagger's table and its lock."""
-
-    def reducer_override(self, value: Any) -> Any:
-        if cached := _cached_in(type(value)):  # type: ignore[arg-type]
-            state = {name: own for name, own in vars(value).items() if name not in cached}
-            return object.__new__, (type(value),), state
-        return super().reducer_override(value)
-
-
-@cache
-def _cached_in(kind: type) -> set[str]:
-    if not dataclasses.is_dataclass(kind):
-        return set()
-    return {name for name, member in vars(kind).items() if isinstance(member, cached_property)}
-
-
-def packed(value: object) -> bytes:
-    with io.BytesIO() as parcel:
-        _Packer(parcel).dump(value)
-        return parcel.getvalue()
-
-
-def unpacked(parcel: bytes) -> Any:
-    return pickle.loads(parcel)
 
 
 @dataclasses.dataclass
@@ -49,30 +20,30 @@ class Outcome:
 
 
 class Job:
-    """A function that a worker unpacks once, and that its threads then share."""
+    """A function that a worker unpickles once, and that its threads then share."""
 
-    _unpacking = threading.Lock()
+    _unpickling = threading.Lock()
 
     def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._parcel = packed(function)
+        self._pickled = cloudpickle.dumps(function)
         self._function: Callable[[Any], Any] | None = None
 
     def __call__(self, item: bytes) -> bytes:
-        """From a packed item to its packed `Outcome`."""
+        """From a pickled item to its pickled `Outcome`."""
         outcome, logger = Outcome(), logging.getLogger("freshner")
         logger.addHandler(listener := _Listener(outcome.warnings))
         try:
-            outcome.result = self._unpacked()(unpacked(item))
+            outcome.result = self._unpickled()(pickle.loads(item))
         except (FreshnerError, OSError) as error:
             outcome.error = error
         finally:
             logger.removeHandler(listener)
-        return packed(outcome)
+        return bytes(cloudpickle.dumps(outcome))
 
-    def _unpacked(self) -> Callable[[Any], Any]:
-        with self._unpacking:
+    def _unpickled(self) -> Callable[[Any], Any]:
+        with self._unpickling:
             if self._function is None:
-                self._function, self._parcel = unpacked(self._parcel), b""
+                self._function, self._pickled = pickle.loads(self._pickled), b""
             return self._function
 
 

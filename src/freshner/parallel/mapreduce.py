@@ -5,21 +5,16 @@ then the shards are summed. None of that depends on where it runs, and so neithe
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, Protocol, TypeVar, runtime_checkable
+from typing import Protocol, TypeVar, runtime_checkable
 
 from freshner.batches import batches
 from freshner.document import Document
-from freshner.extras import optional
-from freshner.parallel.threads import map_in_order, sum_in_pairs
+from freshner.parallel.executor import Executor
 
-if TYPE_CHECKING:
-    from freshner.parallel.cluster import Cluster
-
-Item = TypeVar("Item")
 Result = TypeVar("Result")
+Zero = TypeVar("Zero")
 
 Text = Iterable[Document]
 Number = tuple[int, int]  # A batch's in its shard, and that shard's.
@@ -27,7 +22,7 @@ Number = tuple[int, int]  # A batch's in its shard, and that shard's.
 
 @runtime_checkable
 class Files(Protocol):
-    """A text in files, such as `formats.Source`."""
+    """A text in files, such as `io.Source`."""
 
     @property
     def is_shared(self) -> bool:
@@ -36,58 +31,19 @@ class Files(Protocol):
     def shards(self) -> Sequence[Text]: ...
 
 
-@dataclass(frozen=True)
-class Spread:
-    """A text whose passes run on a cluster."""
-
-    text: Text
-    cluster: "Cluster"
-
-    def __iter__(self) -> Iterator[Document]:
-        return iter(self.text)
-
-
-def cluster_at(address: str) -> "Cluster":
-    """Raises at once unless the cluster is fit for work."""
-    optional("distributed", "dask", "a cluster")
-    from freshner.parallel.cluster import Cluster
-
-    return Cluster(address)
-
-
-def spread(text: Text, address: str | None) -> Text:
-    """The same text. If there is an address, every pass over it will run on that cluster."""
-    if address is None:
-        return text
-    cluster = cluster_at(address)
-    return Spread(text, cluster) if text else text
-
-
 def shards_of(text: Text) -> Sequence[Text]:
-    text = text.text if isinstance(text, Spread) else text
     return text.shards() if isinstance(text, Files) else [text]
 
 
-def cluster_that_reads(text: Text) -> "Cluster | None":
-    """The text's cluster, if its workers can read the shards for themselves."""
-    if isinstance(text, Spread) and isinstance(text.text, Files) and text.text.is_shared:
-        return text.cluster
-    return None
-
-
-def map_for(
-    text: object, function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
-) -> Iterator[Result]:
-    """`map_in_order`, or the same on the text's cluster."""
-    if isinstance(text, Spread):
-        return text.cluster.map(function, items)
-    return map_in_order(function, items, jobs)
+def workers_read(text: Text, executor: Executor) -> bool:
+    """Whether the work runs in other processes, which can read the shards for themselves."""
+    return executor is not executor.local and isinstance(text, Files) and text.is_shared
 
 
 def map_batches(
     function: Callable[[list[Document], Number], Result],
     text: Text,
-    jobs: int | None,
+    executor: Executor,
     cut: Callable[[Text], Iterable[list[Document]]] = batches,
 ) -> Iterator[Iterator[Result]]:
     """The results of each shard that has documents. The text is read by this process."""
@@ -100,7 +56,7 @@ def map_batches(
         for shard, documents in enumerate(shards_of(text))
         for number, batch in enumerate(cut(documents))
     )
-    for _, own in groupby(map_for(text, apply, numbered, jobs), lambda result: result[0]):
+    for _, own in groupby(executor.map(apply, numbered), lambda result: result[0]):
         yield (result for _, result in own)
 
 
@@ -109,7 +65,7 @@ def sum_over(
     count: Callable[[list[Document], Number], Result],
     add: Callable[[Result, Result], Result],
     zero: Result,
-    jobs: int | None,
+    executor: Executor,
     done: Callable[[Result], None] = lambda _: None,
 ) -> Result:
     """`count` each batch, and `add` the counts up. `done` is shown each part once, for progress."""
@@ -119,11 +75,11 @@ def sum_over(
             done(result)
             yield result
 
-    if cluster := cluster_that_reads(text):
-        found = cluster.map(partial(_sum_of_shard, count, add), enumerate(shards_of(text)))
+    if workers_read(text, executor):
+        found = executor.map(partial(_sum_of_shard, count, add), enumerate(shards_of(text)))
         sums: Iterable[Result] = shown(own for own in found if own is not None)
     else:
-        sums = (sum_in_pairs(shown(own), add, zero) for own in map_batches(count, text, jobs))
+        sums = (sum_in_pairs(shown(own), add, zero) for own in map_batches(count, text, executor))
     total = sum_in_pairs(sums, add, zero)
     if total is zero:
         require_documents(text)
@@ -142,3 +98,23 @@ def _sum_of_shard(
 ) -> Result | None:
     counts = (count(batch, (number, shard[0])) for number, batch in enumerate(batches(shard[1])))
     return sum_in_pairs(counts, add, None)
+
+
+def sum_in_pairs(
+    results: Iterable[Result], add: Callable[[Result, Result], Result], zero: Zero
+) -> Result | Zero:
+    """Add sums of equally many results, as a binary counter carries.
+
+    Adding each batch to one great total would copy the total once per batch.
+    """
+    partial: list[Result] = []
+    for count, result in enumerate(results, 1):
+        partial.append(result)
+        for _ in range((count & -count).bit_length() - 1):
+            partial[-2:] = [add(*partial[-2:])]
+    if not partial:
+        return zero
+    total = partial.pop()
+    while partial:
+        total = add(partial.pop(), total)
+    return total

@@ -1,8 +1,4 @@
-"""One way to go over a text of any size: in batches, on threads, in order.
-
-Batches depend on the text alone, and results are joined in their order, so the outcome is the same
-for any number of threads.
-"""
+"""Work on threads. Results come in order, so the outcome is the same for any number of them."""
 
 import os
 from collections import deque
@@ -17,7 +13,18 @@ from freshner.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Zero = TypeVar("Zero")
+
+
+class Threads:
+    def __init__(self, jobs: int | None = None) -> None:
+        self.jobs = thread_count(jobs)
+
+    @property
+    def local(self) -> "Threads":
+        return self
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        return map_in_order(function, items, self.jobs)
 
 
 def thread_count(jobs: int | None) -> int:
@@ -70,23 +77,3 @@ def _keep_freed_memory() -> None:
     Otherwise it hands each batch's arrays back, and a fifth of the time goes on page faults.
     """
     np.empty(30 << 20, np.uint8)
-
-
-def sum_in_pairs(
-    results: Iterable[Result], add: Callable[[Result, Result], Result], zero: Zero
-) -> Result | Zero:
-    """Add sums of equally many results, as a binary counter carries.
-
-    Adding each batch to one great total would copy the total once per batch.
-    """
-    partial: list[Result] = []
-    for count, result in enumerate(results, 1):
-        partial.append(result)
-        for _ in range((count & -count).bit_length() - 1):
-            partial[-2:] = [add(*partial[-2:])]
-    if not partial:
-        return zero
-    total = partial.pop()
-    while partial:
-        total = add(partial.pop(), total)
-    return total

@@ -1,6 +1,5 @@
 """What is told of a model, in the terminal and in a notebook alike."""
 
-from freshner.model.external import is_external
 from freshner.model.layout import LAYOUTS
 from freshner.model.manifest import Manifest
 from freshner.reports import phrases
@@ -9,7 +8,7 @@ from freshner.text.coverage import Coverage
 
 
 def facts(manifest: Manifest) -> dict[str, str]:
-    if is_external(manifest.name):
+    if not manifest.settings:  # Nothing is known of how another library trained it.
         return {"Name": manifest.name, "Labels": ", ".join(manifest.labels)}
     dev = "not validated"
     if scores := manifest.dev:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from freshner.document import Document
 from freshner.kernels.compiled import Doubles, Ints, Keys
-from freshner.taggers.protocol import Doubter, Tagger
+from freshner.taggers.protocol import (
+    Tagger,
+)
 from freshner.text.characters import UPPER
 from freshner.text.corpus import Corpus, ranges
 from freshner.text.names import touched_tokens
@@ -23,26 +26,26 @@ class ExpectedErrors:
     tagger: Tagger
     taught: Keys  # The words of the labelled text.
 
-    def __call__(self, documents: Sequence[Document], corpus: Corpus) -> Doubles:
-        """(tokens,) A name's chance of being wrong is shared among its tokens."""
-        if isinstance(self.tagger, Doubter):
-            found = self.tagger.examine(corpus)
-            starts, ends, scores = found.names.starts, found.names.ends, found.names.scores
-            doubt = found.missed.astype(np.float64)
+    def __call__(self, documents: Sequence[Document]) -> tuple[Corpus, Doubles]:
+        """A number for each token. A name's chance of being wrong is shared among its tokens."""
+        found = self.tagger.tag(documents, examine=True)
+        corpus = found.corpus
+        if found.uncertainty:
+            names, errors = found.uncertainty.names, found.uncertainty.missed.astype(np.float64)
+            starts, ends, scores = names.starts, names.ends, names.scores
         else:
-            spans = self.tagger(documents)
-            offsets = laid_out([[(s.start, s.end) for s in own] for own in spans], corpus.origins)
-            starts, ends = touched_tokens(corpus, offsets)
-            scores = np.array([1 if s.score is None else s.score for own in spans for s in own])
-            doubt = self._of_untaught_words(corpus, ranges(starts, ends)[0])
+            pairs = [[(span.start, span.end) for span in spans] for spans in found.spans]
+            starts, ends = touched_tokens(corpus, laid_out(pairs, corpus.origins))
+            scores = np.array([1 if s.score is None else s.score for s in chain(*found.spans)])
+            errors = self._of_untaught_words(corpus, ranges(starts, ends)[0])
         lengths = ends - starts
-        doubt[ranges(starts, ends)[0]] += np.repeat((1 - scores) / np.maximum(lengths, 1), lengths)
-        return doubt
+        errors[ranges(starts, ends)[0]] += np.repeat((1 - scores) / np.maximum(lengths, 1), lengths)
+        return corpus, errors
 
     def _of_untaught_words(self, corpus: Corpus, named: Ints) -> Doubles:
         words = corpus.vocabulary
-        doubt: Doubles = _UNTAUGHT_CAPITAL * (words.kinds[words.starts] == UPPER)[corpus.types]
-        doubt[corpus.sentences[:-1]] = 0
-        doubt[named] = _UNTAUGHT_IN_A_NAME
-        doubt[np.isin(words.keys, self.taught)[corpus.types]] = 0
-        return doubt
+        errors: Doubles = _UNTAUGHT_CAPITAL * (words.kinds[words.starts] == UPPER)[corpus.types]
+        errors[corpus.sentences[:-1]] = 0
+        errors[named] = _UNTAUGHT_IN_A_NAME
+        errors[np.isin(words.keys, self.taught)[corpus.types]] = 0
+        return errors

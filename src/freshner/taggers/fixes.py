@@ -2,47 +2,52 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from freshner.data.fixes import NEVER
 from freshner.document import Document, Span
 from freshner.taggers.phrases import Phrases, word_keys_of
-from freshner.taggers.protocol import Tagger
-from freshner.text.tokenizer import Tokenizer
+from freshner.taggers.protocol import (
+    Findings,
+    Tagger,
+)
+from freshner.text.typography import name_key
 
 
-class FixedTagger:
-    """Names match whole tokens, in the same case, however they are spaced."""
+@dataclass(frozen=True, eq=False)
+class FixedTagger(Tagger):
+    """Names match whole tokens, in the same case, however they are spaced or typeset."""
 
-    def __init__(self, tagger: Tagger, fixes: Mapping[str, str]) -> None:
+    tagger: Tagger
+    always: Phrases
+    never: frozenset[str]  # Their keys.
+
+    @classmethod
+    def of(cls, tagger: Tagger, fixes: Mapping[str, str]) -> "FixedTagger":
         """`fixes` gives each name its label, or `NEVER`."""
-        self.tagger, self.fixes = tagger, fixes
-        self.tokenizer: Tokenizer | None = getattr(tagger, "tokenizer", None)
-        self._tokenizer = self.tokenizer or Tokenizer()
-        self._never = {_unspaced(name) for name, label in fixes.items() if label == NEVER}
+        never = frozenset(name_key(name) for name, label in fixes.items() if label == NEVER)
         always = {name: label for name, label in fixes.items() if label != NEVER}
-        self.labels = tuple(dict.fromkeys([*tagger.labels, *always.values()]))
-        places = {label: place for place, label in enumerate(self.labels)}
-        corpus = self._tokenizer([Document(name) for name in always])
+        labels = tuple(dict.fromkeys([*tagger.labels, *always.values()]))
+        corpus = tagger.tokenizer([Document(name) for name in always])
         starts, ends = corpus.documents[:-1], corpus.documents[1:]
-        labels = np.array([places[label] for label in always.values()], np.int32)
-        worded = starts < ends
-        self._always = Phrases.of(
-            word_keys_of(corpus), starts[worded], ends[worded], labels[worded]
-        )
+        places, worded = np.array([*map(labels.index, always.values())], np.int32), starts < ends
+        phrases = Phrases.of(word_keys_of(corpus), starts[worded], ends[worded], places[worded])
+        return cls(labels, tagger.tokenizer, tagger, phrases, never)
 
-    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
-        corpus = self._tokenizer(documents)
-        listed = self._always.find(corpus).spans(corpus, documents, self.labels)
-        return [
-            _merged([span for span in found if _unspaced(span.text) not in self._never], always)
-            for found, always in zip(self.tagger(documents), listed, strict=True)
-        ]
+    @property
+    def batch_characters(self) -> int | None:
+        return self.tagger.batch_characters
 
+    def tag(self, documents: Sequence[Document], examine: bool = False) -> Findings:
+        found = self.tagger.tag(documents)
+        listed = self.always.find(found.corpus).spans(found.corpus, documents, self.labels)
+        kept = ([s for s in spans if name_key(s.text) not in self.never] for spans in found.spans)
+        return Findings(found.corpus, list(map(_merged, kept, listed)))
 
-def _unspaced(name: str) -> str:
-    return " ".join(name.split())
+    def stamp(self) -> list[tuple[str, int]]:
+        return self.tagger.stamp()
 
 
 def _merged(found: list[Span], listed: list[Span]) -> list[Span]:

@@ -2,71 +2,25 @@
 
 import difflib
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from freshner.data.name_lists import NameLists
-from freshner.document import Document
 from freshner.errors import InputError
-from freshner.lexicon.pretrained import Pretrained
-from freshner.stored import Stored
 from freshner.taggers import lookup
-from freshner.taggers.cotrain import storage as cotrain
-from freshner.taggers.cotrain.settings import CotrainSettings
-from freshner.taggers.cotrain.training import CotrainTrainer
-from freshner.taggers.protocol import Past, Tagger, Trainer
-from freshner.taggers.seeds import SeedSettings
-from freshner.taggers.window import storage as window
-from freshner.taggers.window.settings import WindowSettings
-from freshner.taggers.window.training import WindowTrainer
+from freshner.taggers.cotrain import training as cotrain
+from freshner.taggers.trainer import Method, Trainer, TrainingData
+from freshner.taggers.window import training as window
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Method:
-    settings: type[msgspec.Struct]
-    trainer: Callable[..., Trainer[Any]]  # Takes the arguments of `trainer_for` after the first.
-    store: Callable[[Any], Stored]
-    restore: Callable[[Stored], Tagger]  # Raises ValueError unless the data is sound.
-    idle: tuple[str, ...] = ()  # Settings that are for another method of the same family.
-    seeded: bool = False  # It starts from seeds, so its trainer takes name lists.
-    has_probabilities: bool = False  # Its doubts are good enough to estimate F1 from.
-    finds_new_names: bool = True
-    is_slow: bool = False  # To train, even on little text.
-
-
 METHODS = {
-    "crf": Method(
-        WindowSettings,
-        partial(WindowTrainer, "crf"),
-        window.store,
-        window.restore,
-        idle=("cost",),
-        has_probabilities=True,
-    ),
-    "svm": Method(
-        WindowSettings,
-        partial(WindowTrainer, "svm"),
-        window.store,
-        window.restore,
-        idle=("epochs", "hidden", "dropout"),
-    ),
-    "cotrain": Method(
-        CotrainSettings, CotrainTrainer, cotrain.store, cotrain.restore, seeded=True, is_slow=True
-    ),
-    "lookup": Method(
-        SeedSettings,
-        lookup.LookupTrainer,
-        lookup.store,
-        lookup.restore,
-        seeded=True,
-        finds_new_names=False,
-    ),
+    "crf": window.CRF,
+    "svm": window.SVM,
+    "cotrain": cotrain.METHOD,
+    "lookup": lookup.METHOD,
 }
 
 _SWITCH_WORDS = {"on": True, "yes": True, "off": False, "no": False}
@@ -78,28 +32,18 @@ def method_named(method: str) -> Method:
     return METHODS[method]
 
 
-def trainer_for(
-    method: str,
-    settings: msgspec.Struct,
-    labelled: Sequence[Document],
-    text: Iterable[Document],
-    seed: int,
-    jobs: int | None,
-    names: NameLists | None = None,
-    past: Past | None = None,
-    pretrained: Pretrained | None = None,
-) -> Trainer[Tagger]:
-    """`settings` come from `settings_for`. `text` is read several times, and may be `()`."""
+def trainer_for(method: str, settings: msgspec.Struct, data: TrainingData) -> Trainer[Any, Any]:
+    """`settings` come from `settings_for`."""
     chosen = method_named(method)
-    if chosen.seeded:
-        return chosen.trainer(settings, labelled, text, seed, jobs, names or {}, past, pretrained)
-    if names:
-        seeded = " or ".join(name for name, other in METHODS.items() if other.seeded)
+    if data.lists and not chosen.takes_lists:
+        others = " or ".join(name for name, other in METHODS.items() if other.takes_lists)
         raise InputError(
             f"{method} learns from labelled text and has no use for name lists. "
-            f"Give --method {seeded}, or leave --names out."
+            f"Give --method {others}, or leave --names out."
         )
-    return chosen.trainer(settings, labelled, text, seed, jobs, past, pretrained)
+    if data.vectors and not chosen.takes_vectors:
+        raise InputError(f"{method} has no use for word vectors. Leave --vectors out.")
+    return chosen.trainer(settings, data)
 
 
 def settings_for(method: str, chosen: Mapping[str, object] | None) -> msgspec.Struct:

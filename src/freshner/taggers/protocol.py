@@ -1,71 +1,102 @@
-"""What a tagger must do, and what trains one."""
+"""What every tagger does."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
-from freshner.document import Document, Span
+from freshner.document import Document, Span, flattened
 from freshner.kernels.compiled import Floats
-from freshner.lexicon.archive import Archive
-from freshner.lexicon.words import WordCounts
+from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.calibration import Calibration
+from freshner.taggers.explanation import Explanation
 from freshner.text.corpus import Corpus
 from freshner.text.names import Names
 from freshner.text.tokenizer import Tokenizer
 
-
-class Tagger(Protocol):
-    @property
-    def labels(self) -> tuple[str, ...]: ...
-
-    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
-        """Each document's names, in order and without overlap. Threads may call it at once."""
-        ...
+# The files that a method keeps for itself in a model's training data, by name.
+MethodState = Mapping[str, bytes]
 
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
-    """Its probabilities are the tagger's own, and not calibrated."""
+    """What a tagger knows of its own errors. These probabilities are not calibrated."""
 
     names: Names
     near_misses: Names  # Stretches outside the names that came close to being one.
     missed: Floats  # (tokens,) The probability that a name begins at a token outside the names.
 
 
-@runtime_checkable
-class Doubter(Protocol):
-    """A tagger that can also say what it nearly took for a name."""
-
-    @property
-    def tokenizer(self) -> Tokenizer: ...
-
-    def examine(self, corpus: Corpus) -> Uncertainty: ...
-
-
-Trained = TypeVar("Trained", bound=Tagger)
+@dataclass(frozen=True, eq=False)
+class Findings:
+    corpus: Corpus
+    spans: list[list[Span]]  # Each document's names, in order and without overlap.
+    uncertainty: Uncertainty | None = None  # If it was asked for, and the tagger can tell.
 
 
 @dataclass(frozen=True, eq=False)
-class Past:
-    """What a trainer inherits when it refreshes a tagger. The rest of the old text is gone."""
+class Tagger(ABC):
+    """Threads may use one at the same time."""
 
-    tagger: Any  # One that this method trained.
-    words: WordCounts
-    sample: Corpus
-
-
-class Trainer(Protocol[Trained]):
-    """Has read the unlabeled text, and can train on any part of the labelled text."""
-
+    labels: tuple[str, ...]
     tokenizer: Tokenizer
-    archive: Archive  # The unlabeled text.
-    words: WordCounts  # Of the archive, and of any text before it.
-    sample: Corpus  # The sentences of that text that the last `train` learned from, if any.
+    calibration: Calibration = field(default=Calibration(), kw_only=True)
 
-    def train(self, documents: Sequence[Document]) -> Trained: ...
+    @property
+    def batch_characters(self) -> int | None:
+        """A slow tagger takes smaller batches than the usual ones."""
+        return None
 
-    def calibrated(self, tagger: Trained, calibration: Calibration) -> Trained: ...
+    @abstractmethod
+    def tag(self, documents: Sequence[Document], examine: bool = False) -> Findings:
+        """`examine` asks for the uncertainty too, which takes longer."""
 
-    def refit(self, tagger: Trained, documents: Sequence[Document]) -> Trained:
-        """Train on more labelled text, and keep the calibration."""
-        ...
+    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
+        return self.tag(documents).spans
+
+    def explain(self, name: str, state: MethodState) -> Explanation:
+        """`state` is empty for a model without its training data."""
+        return Explanation()
+
+    def inheritance(self) -> Lexicon | None:
+        """What the tagger knows of words, which its refresh builds on."""
+        return None
+
+    def stamp(self) -> list[tuple[str, int]]:
+        """What shows that the tagger has changed, where its model's name does not."""
+        return []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It travels to another process without its caches."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+class TokenTagger(Tagger):
+    """A tagger whose names are runs of its tokenizer's tokens."""
+
+    @abstractmethod
+    def decode(self, corpus: Corpus, examine: bool) -> tuple[Names, Uncertainty | None]:
+        """The names with scores that are not yet calibrated."""
+
+    def find(self, corpus: Corpus) -> Names:
+        return self._calibrated(self.decode(corpus, examine=False)[0])
+
+    def tag(self, documents: Sequence[Document], examine: bool = False) -> Findings:
+        corpus = self.tokenizer(documents)
+        names, uncertainty = self.decode(corpus, examine)
+        spans = self._calibrated(names).spans(corpus, documents, self.labels)
+        return Findings(corpus, spans, uncertainty)
+
+    def _calibrated(self, names: Names) -> Names:
+        return replace(names, scores=self.calibration(names.scores))
+
+
+@dataclass(frozen=True, eq=False)
+class GivenNames(Tagger):
+    """Stands for another system, whose names the documents bring with them."""
+
+    labels: tuple[str, ...] = ()
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+
+    def tag(self, documents: Sequence[Document], examine: bool = False) -> Findings:
+        return Findings(self.tokenizer(documents), [flattened(d.spans or ()) for d in documents])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from freshner import progress
+from freshner.arguments import checked
 from freshner.document import Document
 from freshner.drift.cbdf import Distance, all_splits, chi_squared_terms, distance, random_splits
 from freshner.drift.extracts import SAMPLE_WORDS, UNITS, Sample, Unit, sliced
@@ -15,7 +16,8 @@ from freshner.drift.overlap import Overlap, names_in
 from freshner.errors import InputError
 from freshner.io import Documents, Source, documents_of
 from freshner.kernels.compiled import Ints
-from freshner.parallel.mapreduce import Number, spread, sum_over
+from freshner.parallel.executor import Executor, executor_for
+from freshner.parallel.mapreduce import Number, sum_over
 from freshner.results import Result, frame
 
 if TYPE_CHECKING:
@@ -85,6 +87,7 @@ class _Side:
         )
 
 
+@checked
 def compare(
     a: Documents,
     b: Documents,
@@ -111,10 +114,9 @@ def compare(
 
         tagger = opened(model).tag_only()
 
-    sides = []
+    sides, executor = [], executor_for(jobs, cluster)
     for title, corpus in zip("AB", corpora, strict=True):
-        text = spread(corpus, cluster)
-        sides.append(_read(text, title, tagger, UNITS[on], sample_words, seed, jobs))
+        sides.append(_read(corpus, title, tagger, UNITS[on], sample_words, seed, executor))
         _require_enough(sides[-1].sample, on, corpus.name if isinstance(corpus, Source) else title)
     samples, names = [side.sample for side in sides], [side.names for side in sides]
 
@@ -143,7 +145,7 @@ def _read(
     unit: Unit,
     size: int,
     seed: int,
-    jobs: int | None,
+    executor: Executor,
 ) -> _Side:
     def count(batch: list[Document], number: Number) -> _Side:
         batch = list(model.pipe(batch, jobs=1)) if model else batch
@@ -156,7 +158,7 @@ def _read(
             count,
             lambda a, b: a.merged(b, size),
             count([], (0, 0)),
-            jobs,
+            executor,
             lambda part: advance(part.characters),
         )
 

@@ -2,10 +2,12 @@
 
 import os
 
+from freshner.arguments import checked
 from freshner.io import Documents, documents_of, write
 from freshner.io.protection import protect, require_outside
 
 
+@checked
 def convert(
     documents: Documents,
     output: str | os.PathLike[str] | None,

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Sequence
 
+from freshner.arguments import checked
 from freshner.data.corrections import is_drafted
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.gold import (
@@ -12,13 +13,12 @@ from freshner.data.gold import (
     require_corrected,
     require_fair,
     require_names,
-    taught_to,
     untaught_gold,
 )
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
-from freshner.model.model import AnyModel, opened, with_fixes
+from freshner.model.model import AnyModel, opened, training_of, with_fixes
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
@@ -27,6 +27,7 @@ from freshner.workflows.tag import tag
 logger = logging.getLogger(__name__)
 
 
+@checked
 def evaluate(
     model: AnyModel,
     gold: Documents,
@@ -51,16 +52,17 @@ def evaluate(
     labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
     if not allow_taught:
         way_out = "Give gold that is new to it, or score taught text too with --allow-taught."
-        documents = untaught_gold(documents, taught_to(model), way_out)
+        documents = untaught_gold(documents, training_of(model).labelled().documents, way_out)
     predictions = list(tag(model, documents, jobs=jobs))  # Without fixes, as `suggest` tags.
     # The dev score does not say how well a model should do on taught text.
-    require_corrected(documents, predictions, None if allow_taught else model)
+    require_corrected(documents, predictions, None if allow_taught else model.manifest.dev_f1)
     _warn_of_mistyped(documents, fixed.labels)
     if fixed is not model:
         predictions = list(tag(fixed, documents, jobs=jobs))
     return score_documents(documents, predictions, metric, labels, seed)
 
 
+@checked
 def score(
     gold: Documents,
     predicted: Documents,

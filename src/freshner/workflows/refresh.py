@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 
-from freshner.data.gold import fair_gold, labelled_documents, require_corrected
+from freshner.arguments import checked
+from freshner.data.gold import labelled_documents, require_corrected
 from freshner.data.review import review
 from freshner.data.splits import identity
 from freshner.document import Document
@@ -14,14 +14,14 @@ from freshner.drift.reference import ENOUGH_WORDS, is_foreign
 from freshner.errors import GateError, InputError
 from freshner.io import Documents, rereadable
 from freshner.model import baselines
-from freshner.model.external import is_external
 from freshner.model.fitting import fit, manifest_of, reference_of
+from freshner.model.gold import fair_gold
 from freshner.model.manifest import LearnedName, Manifest, Refresh
-from freshner.model.model import AnyModel, Model, opened, required_sources, tagger_of
+from freshner.model.model import AnyModel, Model, opened, tagger_of, training_of
 from freshner.model.profile import Profile, profile
 from freshner.model.reference import KnownNames, Reference
-from freshner.model.training_state import LabelledData, source_files, stored_sample, stored_words
-from freshner.parallel.mapreduce import spread
+from freshner.model.training_state import LabelledData, TrainingState
+from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
 from freshner.scoring.scores import (
     FEWEST_GOLD_NAMES,
@@ -31,7 +31,7 @@ from freshner.scoring.scores import (
     score_documents,
 )
 from freshner.taggers.methods import stored_settings, trainer_for
-from freshner.taggers.protocol import Past
+from freshner.taggers.trainer import Previous, TrainingData
 
 REAL_LOSS = 0.02  # Of F1 on the gold. `verified` rules it out.
 COLLAPSE = 0.03  # Of F1 on the old dev set, or that score's own margin if it is wider.
@@ -41,6 +41,7 @@ _LISTED = 100
 _NAMES_FOR_A_LOSS = 100
 
 
+@checked
 @one_blas_thread()
 def refresh(
     model: AnyModel,
@@ -62,33 +63,41 @@ def refresh(
     if text is None and labelled is None:
         raise InputError("there is nothing new to learn from. Give new text, --labelled, or both.")
     old = opened(model)
-    _require_sources(old.manifest)
-    method, files = old.manifest.method, required_sources(old)
-    unlabeled = spread(() if text is None else rereadable(text), cluster)
+    method, training = old.manifest.method, training_of(old)
+    training.require()
+    unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
     added = [] if labelled is None else labelled_documents(labelled, "to learn from")
     recent = fair_gold(gold, old, learning=added)
     before = list(old.pipe(recent, jobs=jobs))
     if recent:
-        require_corrected(recent, before, old)
-    lessons, earlier = _with_lessons(LabelledData.of(files), added, old), Reference.of(files)
+        require_corrected(recent, before, old.manifest.dev_f1)
+    taught, earlier = _with_added(training.labelled(), added, old), training.reference()
+    assert earlier
     compared = added if text is None else unlabeled
-    seen = profile(tagger_of(old), compared, "Tagging with the old model", jobs)
+    seen = profile(tagger_of(old), compared, "Tagging with the old model", executor)
     if text is not None:
         _require_usable(seen, earlier)
 
     seed = old.manifest.seed if seed is None else seed
     settings = stored_settings(method, old.manifest.settings)
-    past = Past(tagger_of(old), stored_words(files), stored_sample(files))
-    trainer = trainer_for(
-        method, settings, lessons.documents, unlabeled, seed, jobs, lessons.lists, past
+    data = TrainingData(
+        labelled=taught.documents,
+        text=unlabeled,
+        lists=taught.lists,
+        previous=Previous(tagger_of(old), training.method_state()),
+        seed=seed,
+        executor=executor,
     )
-    fitted = fit(method, trainer, lessons, seed)
-    manifest = _after(old.manifest, manifest_of(fitted, settings, trainer, lessons, seed))
-    now = profile(fitted.tagger, compared, "Tagging with the new model", jobs)
+    trainer = trainer_for(method, settings, data)
+    fitted = fit(method, trainer, taught)
+    manifest = _after(old.manifest, manifest_of(fitted, trainer, taught))
+    now = profile(fitted.tagger, compared, "Tagging with the new model", executor)
     if text is None:
-        reference = _retaught(earlier, reference_of(fitted.tagger, lessons, None, jobs), manifest)
+        reference = _retaught(
+            earlier, reference_of(fitted.tagger, taught, None, executor), manifest
+        )
     else:
-        new = reference_of(fitted.tagger, lessons, unlabeled, jobs, earlier.names, now)
+        new = reference_of(fitted.tagger, taught, unlabeled, executor, earlier.names, now)
         reference = _joined(earlier, new)
 
     outcome = Refresh(
@@ -101,52 +110,37 @@ def refresh(
     )
     collapse = _collapse(outcome, seen.names.counts, now.names.counts)
     if recent:
-        after = list(Model(fitted.tagger, manifest, dict).pipe(recent, jobs=jobs))
+        after = list(Model(fitted.tagger, manifest, training).pipe(recent, jobs=jobs))
         outcome = _on_gold(outcome, recent, before, after, seed)
     if failure := _worse(outcome) or (None if outcome.verified else collapse):
         raise GateError(failure, replace(outcome, verified=False))
 
     if outcome.proved and outcome.after:
-        on_gold = profile(fitted.tagger, recent, "Measuring confidence", jobs, reference.read)
+        on_gold = profile(
+            fitted.tagger, recent, "Measuring confidence", executor.local, reference.read
+        )
         manifest = baselines.proved(old.manifest, manifest, recent, outcome.after, on_gold)
     else:
         on_text = None if text is None else now
         manifest = baselines.unproved(old.manifest, manifest, seen, on_text, bool(added))
-    sources = partial(source_files, lessons, trainer.words, trainer.sample, reference)
-    return Model(fitted.tagger, replace(manifest, refresh=outcome), sources)
+    training = TrainingState.of(taught, reference, trainer.state())
+    return Model(fitted.tagger, replace(manifest, refresh=outcome), training)
 
 
-def _require_sources(manifest: Manifest) -> None:
-    if is_external(manifest.name):
-        raise InputError(
-            "is another library's model, and cannot be refreshed here. "
-            "`tag` your text with it, and `train` a model on that.",
-            manifest.name,
-        )
-    if manifest.tag_only:
-        raise InputError(
-            "was saved with --tag-only, so it lacks the training data that a refresh needs. "
-            "Refresh the full model.",
-            manifest.name,
-        )
-
-
-def _with_lessons(
-    lessons: LabelledData, documents: Sequence[Document], model: Model
-) -> LabelledData:
+def _with_added(taught: LabelledData, documents: Sequence[Document], model: Model) -> LabelledData:
     """New labels for a text that the model holds take the place of the old."""
     if not documents:
-        return lessons
-    require_corrected(documents, list(model.pipe(documents)), model)
-    review(documents, lessons.dev, lessons.lists, earlier=lessons.documents)
+        return taught
+    require_corrected(documents, list(model.pipe(documents)), model.manifest.dev_f1)
+    review(documents, taught.dev, taught.lists, earlier=taught.documents)
     new = {identity(document): document for document in documents}
-    known = set(map(identity, lessons.documents))
+    known = set(map(identity, taught.documents))
 
     def corrected(own: Iterable[Document]) -> list[Document]:
         return [new.get(identity(document), document) for document in own]
 
-    added = corrected(lessons.added) + [new[key] for key in new if key not in known]
-    return replace(lessons, labelled=corrected(lessons.labelled), added=added)
+    added = corrected(taught.added) + [new[key] for key in new if key not in known]
+    return replace(taught, labelled=corrected(taught.labelled), added=added)
 
 
 def _require_usable(text: Profile, reference: Reference) -> None:

@@ -2,9 +2,9 @@
 
 import logging
 from dataclasses import replace
-from functools import partial
 
 from freshner import progress
+from freshner.arguments import checked
 from freshner.batches import batches
 from freshner.data.choosing import Doubtful, Fair
 from freshner.data.sentences import Sentences
@@ -12,16 +12,15 @@ from freshner.document import TAGGED_BY, Document, Span
 from freshner.drift.repeats import Repeats
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
-from freshner.model.model import AnyModel, opened, stored_sources, tagger_of
-from freshner.model.training_state import LabelledData
+from freshner.model.model import AnyModel, opened, tagger_of, training_of
 from freshner.parallel.threads import map_in_order
 from freshner.taggers.expected_errors import ExpectedErrors
 from freshner.text.keys import ABSENT, KeyIndex
-from freshner.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
 
 
+@checked
 def suggest(
     model: AnyModel,
     documents: Documents,
@@ -39,18 +38,25 @@ def suggest(
     if n < 1:
         raise InputError(f"-n must be 1 or more, not {n}.")
     text, model = documents_of(documents), opened(model)
-    tagger, files = tagger_of(model), stored_sources(model)
-    tokenizer = getattr(tagger, "tokenizer", Tokenizer())
-    lessons = LabelledData.of(files) if files else LabelledData([], [], [], {})
-    listed = [Document(name) for own in lessons.lists.values() for name in own]
-    taught = Sentences.of(tokenizer, None, [*lessons.documents, *lessons.dev, *listed])
+    tagger, labelled = tagger_of(model), training_of(model).labelled()
+    listed = [Document(name) for own in labelled.lists.values() for name in own]
+    known = [*labelled.documents, *labelled.dev, *listed]
+    taught = Sentences.of(known, tagger.tokenizer(known))
     letters, repeats = KeyIndex.of(taught.corpus.fingerprints()), Repeats()
     repeats.first_seen(taught.fingerprints)
 
     choice = Fair(n, seed) if random else Doubtful(n)
-    doubt = None if random else ExpectedErrors(tagger, taught.corpus.vocabulary.keys)
+    errors = ExpectedErrors(tagger, taught.corpus.vocabulary.keys)
+
+    def read(batch: list[Document]) -> Sentences:
+        return (
+            Sentences.of(batch, tagger.tokenizer(batch))
+            if random
+            else Sentences.of(batch, *errors(batch))
+        )
+
     with progress.step("Reading", unit="tokens") as advance:
-        for batch in map_in_order(partial(Sentences.of, tokenizer, doubt), batches(text), jobs):
+        for batch in map_in_order(read, batches(text), jobs):
             untaught = letters.find(batch.corpus.fingerprints()) == ABSENT  # However tokenised.
             choice.add(batch, untaught & repeats.first_seen(batch.fingerprints) & batch.have_words)
             advance(len(batch.corpus))

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from functools import partial
 
 from freshner import progress
+from freshner.arguments import checked
 from freshner.data.gold import (
     is_doubtful,
     labelled_documents,
@@ -21,12 +21,14 @@ from freshner.io.vectors import read_vectors
 from freshner.lexicon.pretrained import MOST_WORDS, Pretrained
 from freshner.model.fitting import fit, manifest_of, reference_of
 from freshner.model.model import Model
-from freshner.model.training_state import LabelledData, source_files
-from freshner.parallel.mapreduce import spread
+from freshner.model.training_state import LabelledData, TrainingState
+from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
 from freshner.taggers.methods import settings_for, trainer_for
+from freshner.taggers.trainer import TrainingData
 
 
+@checked
 @one_blas_thread()
 def train(
     labelled: Documents | None = None,
@@ -60,7 +62,7 @@ def train(
         )
     method = method or ("cotrain" if labelled is None else "crf")
     chosen = settings_for(method, settings)
-    unlabeled = spread(() if text is None else rereadable(text), cluster)
+    unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
     documents = [] if labelled is None else labelled_documents(labelled, "to learn from")
     measured_on = [] if dev is None else labelled_documents(dev, "to measure on")
     require_fair(measured_on)
@@ -68,17 +70,24 @@ def train(
     measured_on = untaught_dev(measured_on, documents)
 
     pretrained = None if vectors is None else _pretrained(os.fspath(vectors))
-    lessons = LabelledData(*_gold_and_the_rest(documents), measured_on, lists)
-    warn_if_predicted(lessons.dev or lessons.labelled)
-    trainer = trainer_for(method, chosen, documents, unlabeled, seed, jobs, lists, None, pretrained)
-    fitted = fit(method, trainer, lessons, seed)
-    manifest = manifest_of(fitted, chosen, trainer, lessons, seed)
+    taught = LabelledData(*_gold_and_the_rest(documents), measured_on, lists)
+    warn_if_predicted(taught.dev or taught.labelled)
+    data = TrainingData(
+        labelled=documents,
+        text=unlabeled,
+        lists=lists,
+        vectors=pretrained,
+        seed=seed,
+        executor=executor,
+    )
+    trainer = trainer_for(method, chosen, data)
+    fitted = fit(method, trainer, taught)
+    manifest = manifest_of(fitted, trainer, taught)
     if tag_only:
-        return Model(fitted.tagger, manifest, dict).tag_only()
+        return Model(fitted.tagger, manifest, TrainingState.left_out(manifest.name)).tag_only()
     seen = unlabeled if manifest.text.tokens else None
-    reference = reference_of(fitted.tagger, lessons, seen, jobs)
-    sources = partial(source_files, lessons, trainer.words, trainer.sample, reference)
-    return Model(fitted.tagger, manifest, sources)
+    reference = reference_of(fitted.tagger, taught, seen, executor)
+    return Model(fitted.tagger, manifest, TrainingState.of(taught, reference, trainer.state()))
 
 
 def _gold_and_the_rest(documents: list[Document]) -> tuple[list[Document], list[Document]]:

@@ -10,7 +10,7 @@ import pytest
 import freshner
 from freshner import InputError
 from freshner.parallel import cluster as cluster_module
-from freshner.parallel.mapreduce import cluster_at
+from freshner.parallel.executor import executor_for
 from freshner.workflows import tag as tag_module
 
 
@@ -57,7 +57,7 @@ def test_each_worker_unpacks_the_job_once_and_then_lets_it_go(cluster, running):
             self.calls += 1
             return os.getpid(), self.calls
 
-    results = list(cluster_at(cluster).map(Counting(), range(20)))
+    results = list(executor_for(1, cluster).map(Counting(), range(20)))
     for worker in {worker for worker, _ in results}:
         calls = sorted(calls for own, calls in results if own == worker)
         assert calls == list(range(1, len(calls) + 1))

@@ -10,6 +10,7 @@ from freshner import Document, InputError
 from freshner.stored import Stored
 from freshner.taggers.cotrain import storage
 from freshner.taggers.methods import settings_for, trainer_for
+from freshner.taggers.trainer import TrainingData
 
 QUICK = {"step": 100}
 
@@ -129,8 +130,10 @@ def test_a_label_whose_names_are_not_in_the_text_is_reported(text, lists, caplog
 
 def test_the_window_tagger_has_no_doubts_about_a_listed_name(text, lists):
     settings = settings_for("cotrain", QUICK)
-    tagger = trainer_for("cotrain", settings, [], text, 0, 1, lists).train([])
-    doubts = tagger.examine(tagger.tokenizer([Document("The road to ye olde shire is closed.")]))
+    tagger = trainer_for(
+        "cotrain", settings, TrainingData(labelled=[], text=text, lists=lists)
+    ).train([])
+    doubts = tagger.tag([Document("The road to ye olde shire is closed.")], True).uncertainty
     assert (doubts.names.starts.tolist(), doubts.names.ends.tolist()) == ([3], [6])
     assert not doubts.missed[3:6].any()
 

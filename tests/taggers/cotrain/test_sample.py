@@ -2,6 +2,7 @@ from itertools import pairwise, product
 
 from freshner import Document
 from freshner.lexicon.archive import Archive
+from freshner.parallel.threads import Threads
 from freshner.taggers.cotrain.sample import count_phrases, draw_sentences
 from freshner.taggers.seeds import Seeds
 from freshner.text.tokenizer import Tokenizer
@@ -13,7 +14,7 @@ TEXTS.append("Ana bought none")
 
 def drawn(texts, tokens, seed=0):
     tokenizer = Tokenizer()
-    archive = Archive([Document(text) for text in texts], tokenizer, 1)
+    archive = Archive([Document(text) for text in texts], tokenizer, Threads(1))
     seeds = Seeds.of([], {"LOC": ["Oslo"], "PER": ["Ana"]}, tokenizer)
     occurrences = count_phrases(archive, seeds.numbered, 2)
     corpus = draw_sentences(archive, seeds.numbered, occurrences, tokens, seed)

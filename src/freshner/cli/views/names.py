@@ -6,7 +6,8 @@ from rich.table import Table
 
 from freshner.cli.terminal import out, plain
 from freshner.cli.views import figures_table
-from freshner.workflows.names.result import Entry, Knowledge, Word
+from freshner.taggers.explanation import Word
+from freshner.workflows.names.result import Entry, Knowledge
 
 _MOST_LABELS = 4
 

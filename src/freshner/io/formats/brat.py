@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from freshner.document import Document, Span
+from freshner.document import Document, Span, flattened
 from freshner.errors import InputError
 from freshner.io.files import InputFile
 from freshner.io.formats import text as plain_text
 from freshner.io.options import ReadOptions
-from freshner.io.spans import SpanCleaner, longest
+from freshner.io.spans import SpanCleaner
 
 _SETTINGS = {"annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf"}
 _OTHER_KINDS = tuple("REAMN#*")  # Relations, events, attributes, links, notes and equivalences.
@@ -100,5 +100,5 @@ def _labelled(
     cleaner.finish()
     if scattered:
         file.warn("names with other words between their fragments are not scored or learned from.")
-    ignore = tuple((part.start, part.end) for part in longest(scattered))
+    ignore = tuple((part.start, part.end) for part in flattened(scattered))
     return replace(document, spans=spans, ignore=ignore)

@@ -7,13 +7,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
-from freshner.document import Document, Span
+from freshner.document import Document, Span, flattened
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.files import InputFile
 from freshner.io.markup import Mark, Parts, after_prolog, documents_from
 from freshner.io.options import ReadOptions
-from freshner.io.spans import SpanCleaner, longest, trimmed
+from freshner.io.spans import SpanCleaner, trimmed
 
 _OPENING = re.compile(r"<colHAREM|<DOC>\s*<DOCID>|<DOC\s+DOCID\s*=")
 _WHITESPACE = re.compile(r"\s+")
@@ -31,7 +31,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
 
     def document(parts: Parts, place: str) -> Document:
         text, fields, marked = _content(_first_readings(parts), place)
-        omitted = longest(span for span in marked if span.label == _IGNORED)
+        omitted = flattened(span for span in marked if span.label == _IGNORED)
         names = [span for span in marked if not _lies_in(span, omitted)]
         return Document(
             text,

@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from freshner.document import Document
-from freshner.io.spans import longest
+from freshner.document import Document, flattened
 
 SUFFIXES = (".html", ".htm")
 
@@ -49,7 +48,7 @@ def _article(document: Document, ranks: dict[str, int]) -> Iterator[str]:
     if known := [str(part) for part in (document.id, document.date) if part is not None]:
         yield f"<h2>{_inert(' · '.join(known))}</h2>"
     yield '<p dir="auto">'
-    for span in longest(document.spans or ()):
+    for span in flattened(document.spans or ()):
         tint = ranks.setdefault(span.label, len(ranks)) % len(_TINTS)
         score = "" if span.score is None else f' title="{span.score:.0%}"'
         yield _inert(text[reached : span.start])

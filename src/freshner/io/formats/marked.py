@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from freshner.document import TAGGED_BY, Document
+from freshner.document import TAGGED_BY, Document, flattened
 from freshner.errors import InputError
 from freshner.io import sheet
 from freshner.io.marks import SAMPLE_KEYS
 from freshner.io.records import Record
-from freshner.io.spans import longest
 
 HEADING = "marked_text"
 
@@ -48,7 +47,7 @@ def _row(document: Document) -> list[object]:
 
 def _marked(document: Document) -> str:
     pieces, reached = [], 0
-    for span in longest(document.spans or ()):
+    for span in flattened(document.spans or ()):
         before, name = _escaped(document.text[reached : span.start]), _escaped(span.text)
         pieces.append(f"{before}[{name}]({span.label})")
         reached = span.end

@@ -70,8 +70,11 @@ def restore(stored: Stored) -> RuleTagger | StudentTagger:
     record = msgspec.json.decode(stored.record, type=_Record)
     own, inner = record.rules, Stored(bytes(record.window), stored.arrays)
     if own is None:
-        pupil = window.restore(inner)
-        return StudentTagger(pupil, Phrases.restore(stored, len(pupil.labels)), record.calibration)
+        student = window.restore(inner)
+        listed = Phrases.restore(stored, len(student.labels))
+        return StudentTagger(
+            student.labels, student.tokenizer, student, listed, calibration=record.calibration
+        )
     array = stored.array
     keys, endings = array("rules.keys", np.uint64, None), array("endings.keys", np.uint64, None)
     rules = DecisionList(
@@ -91,5 +94,10 @@ def restore(stored: Stored) -> RuleTagger | StudentTagger:
         None if inner.record == _NO_WINDOW else window.restore(inner),
     )
     return RuleTagger(
-        own.labels, own.tokenizer, identifier, rules, own.propagation, record.calibration
+        own.labels,
+        own.tokenizer,
+        identifier,
+        rules,
+        own.propagation,
+        calibration=record.calibration,
     )

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from freshner.document import Document, Span
 from freshner.lexicon.lexicon import Lexicon
-from freshner.taggers.calibration import Calibration
 from freshner.taggers.cotrain.candidates import overlapping, with_seeds
 from freshner.taggers.cotrain.sample import first_sentences
 from freshner.taggers.cotrain.tagger import RuleTagger
+from freshner.taggers.explanation import Explanation
 from freshner.taggers.phrases import Phrases
-from freshner.taggers.protocol import Uncertainty
+from freshner.taggers.protocol import (
+    MethodState,
+    TokenTagger,
+    Uncertainty,
+)
 from freshner.taggers.window.tagger import WindowTagger
 from freshner.text.corpus import Corpus, ranges
 from freshner.text.keys import ABSENT
 from freshner.text.names import LabelledCorpus, Names
-from freshner.text.tokenizer import Tokenizer
 
 _TAUGHT_TOKENS = 400_000  # Bounds the time. The lexicon still comes from all the text.
 _CONFIDENT = 0.8  # A tagger trained on labelled text is believed over the rules, if this sure.
@@ -25,38 +27,26 @@ _LISTED = 0.95  # The score of a listed name. Some are now and then part of anot
 
 
 @dataclass(frozen=True, eq=False)
-class StudentTagger:
+class StudentTagger(TokenTagger):
     """A window tagger, and the listed names, which it may never have seen in the text."""
 
     window: WindowTagger
     listed: Phrases
-    calibration: Calibration
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return self.window.labels
+    def decode(self, corpus: Corpus, examine: bool) -> tuple[Names, Uncertainty | None]:
+        found, uncertainty = self.window.decode(corpus, examine)
+        names = self._with_listed(corpus, found)
+        if not uncertainty:
+            return names, None
+        near_misses = uncertainty.near_misses.take(~overlapping(uncertainty.near_misses, names))
+        missed = uncertainty.missed * (names.token_labels(len(corpus)) < 0)
+        return names, Uncertainty(names, near_misses, missed)
 
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return self.window.tokenizer
+    def explain(self, name: str, state: MethodState) -> Explanation:
+        return self.window.explain(name, state)
 
-    @property
-    def lexicon(self) -> Lexicon:
+    def inheritance(self) -> Lexicon:
         return self.window.lexicon
-
-    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
-        corpus = self.tokenizer(documents)
-        names = self._with_listed(corpus, self.window.find(corpus))
-        names = replace(names, scores=self.calibration(names.scores))
-        return names.spans(corpus, documents, self.labels)
-
-    def examine(self, corpus: Corpus) -> Uncertainty:
-        own = self.window.examine(corpus)
-        names = self._with_listed(corpus, own.names)
-        missed = own.missed * (names.token_labels(len(corpus)) < 0)
-        return Uncertainty(
-            names, own.near_misses.take(~overlapping(own.near_misses, names)), missed
-        )
 
     def _with_listed(self, corpus: Corpus, names: Names) -> Names:
         if not len(self.listed.keys):

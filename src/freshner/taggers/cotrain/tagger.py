@@ -1,12 +1,10 @@
 """Tagging with a decision list: identify, classify, propagate."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from freshner.document import Document, Span
-from freshner.taggers.calibration import Calibration
+from freshner.document import Document
 from freshner.taggers.cotrain import features
 from freshner.taggers.cotrain.candidates import (
     Candidates,
@@ -16,11 +14,16 @@ from freshner.taggers.cotrain.candidates import (
     with_seeds,
 )
 from freshner.taggers.cotrain.rules import SEED_STRENGTH, DecisionList
+from freshner.taggers.explanation import Explanation, Rule
 from freshner.taggers.phrases import Phrases
+from freshner.taggers.protocol import (
+    MethodState,
+    TokenTagger,
+)
 from freshner.taggers.window.tagger import WindowTagger
 from freshner.text.corpus import Corpus
+from freshner.text.keys import ABSENT
 from freshner.text.names import Names
-from freshner.text.tokenizer import Tokenizer
 
 _SECOND_HAND = 0.75  # A repeat in a place where no candidate was found is less often right.
 
@@ -39,24 +42,28 @@ class Identifier:
 
 
 @dataclass(frozen=True, eq=False)
-class RuleTagger:
-    labels: tuple[str, ...]  # The rules have one more, the last, for what is no name.
-    tokenizer: Tokenizer
+class RuleTagger(TokenTagger):
     identifier: Identifier
-    rules: DecisionList
+    rules: DecisionList  # They have one more label, the last, for what is no name.
     propagation: bool
-    calibration: Calibration
 
-    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
-        corpus = self.tokenizer(documents)
-        return self.find(corpus).spans(corpus, documents, self.labels)
-
-    def find(self, corpus: Corpus) -> Names:
+    def decode(self, corpus: Corpus, examine: bool) -> tuple[Names, None]:
         candidates = self.classify(corpus, self.identifier.find(corpus))
         names = candidates.take((candidates.labels >= 0) & (candidates.labels < len(self.labels)))
         if self.propagation:
             names = names.merged(repeats(corpus, names, candidates))
-        return replace(names, scores=self.calibration(names.scores))
+        return names, None
+
+    def explain(self, name: str, state: MethodState) -> Explanation:
+        """By the strongest spelling rule that fits."""
+        if not len(corpus := self.tokenizer([Document(name)])):
+            return Explanation()
+        whole = Names(np.array([0]), np.array([len(corpus)]), np.zeros(1, np.int32), np.ones(1))
+        view = features.spelling(corpus, whole, self.identifier.capitals.language)
+        (label,), (strength,) = self.rules.decide(view, 1)
+        if label == ABSENT:
+            return Explanation()
+        return Explanation(Rule((*self.labels, None)[label], float(strength)))
 
     def classify(self, corpus: Corpus, candidates: Names) -> Names:
         language = self.identifier.capitals.language

@@ -1,16 +1,26 @@
 """A Hugging Face token classifier as a tagger."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from freshner.document import Document, Span
+from freshner.taggers.external.tagger import ExternalTagger
+from freshner.taggers.transformer.classifier import TokenClassifier
 from freshner.taggers.transformer.devices import best_device, fastest_type
 from freshner.taggers.transformer.loading import load_network, load_tokenizer
-from freshner.taggers.transformer.tagger import TransformerTagger
+from freshner.text.tokenizer import Tokenizer
 
 
-class HuggingFaceTagger(TransformerTagger):
-    def __init__(self, name: str) -> None:
-        self._name = name
+@dataclass(frozen=True, eq=False)
+class HuggingFaceTagger(ExternalTagger):
+    classifier: TokenClassifier
+
+    @classmethod
+    def load(cls, name: str) -> Self:
         network, device = load_network(name), best_device()
-        super().__init__(load_tokenizer(name), network.to(device, fastest_type(device)))
+        classifier = TokenClassifier(load_tokenizer(name), network.to(device, fastest_type(device)))
+        return cls(classifier.labels, Tokenizer(), name, classifier)
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        """Another process loads it for itself."""
-        return HuggingFaceTagger, (self._name,)
+    def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
+        return self.classifier(documents)

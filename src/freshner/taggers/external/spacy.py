@@ -2,38 +2,42 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from freshner.document import Document, Span
 from freshner.errors import InputError
 from freshner.extras import spacy_pipeline
 from freshner.taggers.external.fitting import fitted, pieces
+from freshner.taggers.external.tagger import ExternalTagger
+from freshner.text.tokenizer import Tokenizer
 
 _PIECE_CHARACTERS = 20_000  # spaCy wants about 1 GB for each 100,000 that it holds at once.
 
 
-class SpacyTagger:
-    def __init__(self, name: str) -> None:
-        self._name, place = name, f"spacy:{name}"
-        self._nlp = nlp = spacy_pipeline(name)
+@dataclass(frozen=True, eq=False)
+class SpacyTagger(ExternalTagger):
+    nlp: Any
+    _lock: threading.Lock = field(default_factory=threading.Lock)  # Its vocabulary grows.
+
+    @classmethod
+    def load(cls, name: str) -> Self:
+        nlp, place = spacy_pipeline(name), f"spacy:{name}"
         finders = [
             pipe
             for key, pipe in nlp.pipeline
             if "doc.ents" in nlp.get_pipe_meta(key).assigns or getattr(pipe, "annotate_ents", False)
         ]
-        self.labels = tuple(sorted({label for f in finders for label in getattr(f, "labels", ())}))
-        if not self.labels:
+        labels = tuple(sorted({label for f in finders for label in getattr(f, "labels", ())}))
+        if not labels:
             raise InputError(
                 "finds no names. Give a pipeline with an `ner` or an `entity_ruler`.", place
             )
-        self._lock = threading.Lock()  # A pipeline's vocabulary grows as it reads.
+        return cls(labels, Tokenizer(), name, nlp)
 
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        """Another process loads it for itself."""
-        return SpacyTagger, (self._name,)
-
-    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
+    def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         """The names have no scores."""
-        longest = min(_PIECE_CHARACTERS, self._nlp.max_length)
+        longest = min(_PIECE_CHARACTERS, self.nlp.max_length)
         texts = [
             (text, (number, origin))
             for number, document in enumerate(documents)
@@ -42,7 +46,7 @@ class SpacyTagger:
         at_once = max(1, _PIECE_CHARACTERS // max((len(text) for text, _ in texts), default=1))
         found: list[list[Span]] = [[] for _ in documents]
         with self._lock:
-            for doc, (number, origin) in self._nlp.pipe(texts, as_tuples=True, batch_size=at_once):
+            for doc, (number, origin) in self.nlp.pipe(texts, as_tuples=True, batch_size=at_once):
                 found[number] += (
                     Span(origin + name.start_char, origin + name.end_char, name.label_)
                     for name in doc.ents

@@ -95,6 +95,6 @@ def restore(stored: Stored) -> WindowTagger:
         array("weights.transitions", np.float32, tags, tags),
     )
     return WindowTagger(
-        record.method, record.labels, record.settings, record.tokenizer,
-        lexicon, weights, record.separators, record.calibration,
+        record.labels, record.tokenizer, record.method, record.settings,
+        lexicon, weights, record.separators, calibration=record.calibration,
     )  # fmt: skip

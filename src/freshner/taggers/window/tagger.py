@@ -1,20 +1,26 @@
 """Tagging with a trained window model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from freshner.document import Document, Span
-from freshner.kernels.compiled import Bytes, Floats, Ints, Shorts
+from freshner.document import Document
+from freshner.kernels.compiled import Bytes, Floats, Shorts
 from freshner.lexicon.decisions import TAGGED
 from freshner.lexicon.lexicon import Lexicon
-from freshner.taggers.calibration import Calibration
-from freshner.taggers.protocol import Uncertainty
+from freshner.lexicon.words import WordCounts
+from freshner.taggers.explanation import Explanation
+from freshner.taggers.protocol import (
+    MethodState,
+    TokenTagger,
+    Uncertainty,
+)
 from freshner.taggers.window import discourse
 from freshner.taggers.window.decoding import Decoder, near_misses
+from freshner.taggers.window.explanation import explain_words
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.svm import NATS_PER_MARGIN
 from freshner.taggers.window.table import TypeTable
@@ -22,7 +28,7 @@ from freshner.taggers.window.window import UNITS, Weights
 from freshner.text.corpus import Corpus, owners
 from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.names import Names
-from freshner.text.tokenizer import Tokenizer, hashed
+from freshner.text.tokenizer import hashed
 
 Learner = Literal["crf", "svm"]
 
@@ -34,40 +40,38 @@ _VOUCHED_FOR = 0.75
 
 
 @dataclass(frozen=True, eq=False)
-class WindowTagger:
+class WindowTagger(TokenTagger):
     method: Learner
-    labels: tuple[str, ...]
     settings: WindowSettings
-    tokenizer: Tokenizer
     lexicon: Lexicon
     weights: Weights
     separators: tuple[str | int, ...]  # Of the members of a list. Words are kept as their keys.
-    calibration: Calibration
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "separators", hashed(self.separators))
 
-    def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
-        corpus = self.tokenizer(documents)
-        return self.find(corpus).spans(corpus, documents, self.labels)
-
-    def find(self, corpus: Corpus) -> Names:
-        scores, bounds = self._table.scores(corpus), corpus.sentences
-        names = self._decode(scores, bounds[:-1], bounds[1:])
-        if len(names):
-            names = self._in_discourse(corpus, scores, names)
-        return replace(names, scores=self.calibration(names.scores))
-
-    def examine(self, corpus: Corpus) -> Uncertainty:
+    def decode(self, corpus: Corpus, examine: bool) -> tuple[Names, Uncertainty | None]:
         scores, bounds = self._table.scores(corpus), corpus.sentences
         stretches = self._decoder.stretches(scores, bounds[:-1], bounds[1:])
-        names, tags = self._decoder.names(stretches), self._decoder.marginals(stretches)
+        names = self._decoder.names(stretches)
         if len(names):
             names = self._in_discourse(corpus, scores, names)
-        named = names.token_labels(len(corpus)) >= 0
+        if not examine:
+            return names, None
+        tags, named = self._decoder.marginals(stretches), names.token_labels(len(corpus)) >= 0
         missed = np.zeros(len(corpus), np.float32)
         missed[stretches.tokens] = tags[:, 1 : len(self.labels) + 1].sum(axis=1)
-        return Uncertainty(names, near_misses(stretches, tags, named), missed * ~named)
+        return names, Uncertainty(names, near_misses(stretches, tags, named), missed * ~named)
+
+    def explain(self, name: str, state: MethodState) -> Explanation:
+        corpus = self.tokenizer([Document(name)])
+        text = WordCounts.in_state(state)
+        return Explanation(
+            words=explain_words(corpus, self.labels, self.weights, self.lexicon, text)
+        )
+
+    def inheritance(self) -> Lexicon:
+        return self.lexicon
 
     def grades(self, corpus: Corpus) -> Bytes:
         """(tokens, labels): the local decision for each label, discretised for the lexicon."""
@@ -91,9 +95,6 @@ class WindowTagger:
             grades += values >= edge
         return grades
 
-    def _decode(self, scores: Shorts, starts: Ints, ends: Ints) -> Names:
-        return self._decoder.names(self._decoder.stretches(scores, starts, ends))
-
     def _in_discourse(self, corpus: Corpus, scores: Shorts, names: Names) -> Names:
         changed = np.zeros(len(corpus), bool)
         if self.settings.discourse:
@@ -105,7 +106,8 @@ class WindowTagger:
             return names
         bounds = corpus.sentences
         again = np.unique(owners(bounds, np.flatnonzero(changed)))
-        revised = self._decode(scores, bounds[again], bounds[again + 1])
+        stretches = self._decoder.stretches(scores, bounds[again], bounds[again + 1])
+        revised = self._decoder.names(stretches)
         # A name that only the document vouches for is right less often than its bonus implies.
         vouched = names.token_labels(len(corpus))[revised.starts] != revised.labels
         revised.scores[vouched] *= _VOUCHED_FOR

@@ -1,9 +1,8 @@
 """Rössler's recipe: a weak classifier, a corpus lexicon, the full tagger, and once round again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import cast
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec import structs
@@ -12,25 +11,24 @@ from freshner import progress
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.kernels.compiled import Floats, Ints, Keys
-from freshner.lexicon.archive import Archive
 from freshner.lexicon.decisions import count_decisions
 from freshner.lexicon.guesses import learn_guesses
 from freshner.lexicon.lexicon import Lexicon
-from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.renewal import Inherited
 from freshner.lexicon.vectors import learn_vectors, quantised, well_attested
 from freshner.lexicon.words import MOST_WORDS, WordCounts, count_words
-from freshner.taggers.calibration import Calibration
-from freshner.taggers.protocol import Past
+from freshner.taggers.protocol import (
+    MethodState,
+)
+from freshner.taggers.trainer import Method, Trainer, TrainingData
 from freshner.taggers.window.crf import fit_crf
 from freshner.taggers.window.discourse import learn_separators
 from freshner.taggers.window.examples import Examples
 from freshner.taggers.window.features import feature_keys
 from freshner.taggers.window.settings import WindowSettings
+from freshner.taggers.window.storage import restore, store
 from freshner.taggers.window.svm import fit_svm
 from freshner.taggers.window.tagger import Learner, WindowTagger
-from freshner.text.conventions import learn_tokenizer
-from freshner.text.corpus import Corpus
 from freshner.text.names import LabelledCorpus
 
 MOST_LABELS = 200  # The chain's work grows with the square of their number.
@@ -38,32 +36,21 @@ MOST_LABELS = 200  # The chain's work grows with the square of their number.
 _MOST_PARTS = 100_000  # Rarer words are found inside others mostly by chance.
 
 
-class WindowTrainer:
-    """Learns the tokeniser and counts the unlabeled text. Can then train on any labelled text."""
-
-    def __init__(
-        self,
-        method: str,
-        settings: WindowSettings,
-        labelled: Sequence[Document],
-        text: Iterable[Document],
-        seed: int,
-        jobs: int | None,
-        past: Past | None = None,
-        pretrained: Pretrained | None = None,
-    ) -> None:
-        self._method, self._settings = cast(Learner, method), settings
-        self._seed, self._jobs = seed, jobs
-        self.tokenizer = past.tagger.tokenizer if past else learn_tokenizer(labelled, text)
-        self.archive = Archive(text, self.tokenizer, jobs)
-        self.words = self._own_words = count_words(self.archive)
-        self.sample = Corpus.none()
-        self._inherited, self._pretrained = None, pretrained
-        if past and (lexicon := getattr(past.tagger, "lexicon", None)):
+class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
+    def __init__(self, learner: Learner, settings: WindowSettings, data: TrainingData) -> None:
+        super().__init__(settings, data)
+        self._learner = learner
+        self._new_words = count_words(self.archive)
+        self.words = self._new_words  # Of the archive, and of any text before it.
+        self._inherited, self._pretrained = None, data.vectors
+        if data.previous and (lexicon := data.previous.tagger.inheritance()):
             self._pretrained = lexicon.pretrained
-            if len(past.words.counts):
-                self._inherited = Inherited(past.words, lexicon, past.tagger.labels)
-                self.words = self._inherited.with_words(self._own_words)
+            if (words := WordCounts.in_state(data.previous.state)) and len(words.counts):
+                self._inherited = Inherited(words, lexicon, data.previous.tagger.labels)
+                self.words = self._inherited.with_words(self._new_words)
+
+    def state(self) -> MethodState:
+        return self.words.state()
 
     def aligned(self, documents: Sequence[Document]) -> LabelledCorpus:
         labelled = LabelledCorpus.align(self.tokenizer(documents), documents)
@@ -85,34 +72,33 @@ class WindowTrainer:
 
     def train_on(self, labelled: LabelledCorpus, lexicon: Lexicon | None = None) -> WindowTagger:
         lexicon = lexicon or self._lexicon(labelled)
-        return self._fit(labelled, lexicon, self._settings, "Training the tagger")
-
-    def calibrated(self, tagger: WindowTagger, calibration: Calibration) -> WindowTagger:
-        return replace(tagger, calibration=calibration)
+        return self._fit(labelled, lexicon, self.settings, "Training the tagger")
 
     def refit(self, tagger: WindowTagger, documents: Sequence[Document]) -> WindowTagger:
         """New weights from more labelled text. The lexicon is kept, unless it lacks a label."""
         labelled = self.aligned(documents)
         lexicon = tagger.lexicon if labelled.labels == tagger.labels else self._lexicon(labelled)
-        refitted = self._fit(labelled, lexicon, self._settings, "Training on all documents")
+        refitted = self._fit(labelled, lexicon, self.settings, "Training on all documents")
         return replace(refitted, calibration=tagger.calibration)
 
     @cached_property
     def counted(self) -> Lexicon:
         """The parts of the lexicon that need no labels."""
-        settings, words = self._settings, self.words
+        settings, words = self.settings, self.words
         if not len(words.counts):
             return Lexicon.of(words.vocabulary.keys, self._pretrained)
         lexicon = self._of_words(words)
         if settings.vectors:
-            vectors = learn_vectors(self.archive, self._own_words, settings.dimensions, self._seed)
+            vectors = learn_vectors(
+                self.archive, self._new_words, settings.dimensions, self.data.seed
+            )
             if self._inherited:
-                vectors = self._inherited.with_vectors(lexicon.keys, self._own_words, vectors)
+                vectors = self._inherited.with_vectors(lexicon.keys, self._new_words, vectors)
             lexicon = replace(lexicon, vectors=quantised(vectors))
         return lexicon
 
     def _lexicon(self, labelled: LabelledCorpus) -> Lexicon:
-        settings, lexicon = self._settings, self.counted
+        settings, lexicon = self.settings, self.counted
         if not len(lexicon.keys):
             # Counts need no labels, so the labelled text can give them where there is no other.
             own = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
@@ -130,7 +116,7 @@ class WindowTrainer:
     def _of_words(self, words: WordCounts) -> Lexicon:
         lexicon = Lexicon.of(words.vocabulary.keys, self._pretrained)
         counts = words.counts[:, None].astype(np.float32)
-        return replace(lexicon, counts=counts) if self._settings.case_counts else lexicon
+        return replace(lexicon, counts=counts) if self.settings.case_counts else lexicon
 
     def _extended(self, lexicon: Lexicon) -> Lexicon:
         """To rare and unknown words, by what it says of those that are spelled like them."""
@@ -139,12 +125,12 @@ class WindowTrainer:
             keys, bounds = feature_keys(self.words.vocabulary.take(words))
             return keys, bounds[:-1], lexicon.gist(words.astype(np.int32))
 
-        settings, words = self._settings, well_attested(self.words)
+        settings, words = self.settings, well_attested(self.words)
         if not (columns := lexicon.gist(np.zeros(0, np.int32)).shape[1]) or not words:
             return lexicon
         if settings.guesses:
             with progress.step("Learning from spellings"):
-                guesses = learn_guesses(examples, words, columns, self._seed)
+                guesses = learn_guesses(examples, words, columns, self.data.seed)
             lexicon = replace(lexicon, guesses=guesses)
         if settings.parts:
             common = np.arange(min(words, _MOST_PARTS), dtype=np.int32)
@@ -163,11 +149,30 @@ class WindowTrainer:
         self, labelled: LabelledCorpus, lexicon: Lexicon, settings: WindowSettings, title: str
     ) -> WindowTagger:
         examples = Examples.of(labelled, lexicon, settings)
-        if self._method == "crf":
-            weights = fit_crf(examples, settings, self._seed, self._jobs, title)
+        if self._learner == "crf":
+            weights = fit_crf(
+                examples, settings, self.data.seed, self.data.executor.local.jobs, title
+            )
         else:
-            weights = fit_svm(examples, settings, self._seed, title)
+            weights = fit_svm(examples, settings, self.data.seed, title)
         return WindowTagger(
-            self._method, labelled.labels, settings, self.tokenizer,
-            lexicon, weights, learn_separators(labelled), Calibration(),
+            labelled.labels, self.tokenizer, self._learner, settings,
+            lexicon, weights, learn_separators(labelled),
         )  # fmt: skip
+
+
+CRF = Method(
+    WindowSettings,
+    partial(WindowTrainer, "crf"),
+    store,
+    restore,
+    idle=("cost",),
+    takes_vectors=True,
+    has_probabilities=True,
+)
+SVM = replace(
+    CRF,
+    trainer=partial(WindowTrainer, "svm"),
+    idle=("epochs", "hidden", "dropout"),
+    has_probabilities=False,
+)

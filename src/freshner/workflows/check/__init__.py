@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from freshner.data.gold import fair_gold, labels_in, require_corrected, require_shared_labels
+from freshner.arguments import checked
+from freshner.data.gold import labels_in, require_corrected, require_shared_labels
 from freshner.dates import Period
 from freshner.document import TAGGED_BY, Document
 from freshner.drift.estimate import TOKENS, TRUSTED_NAMES, Gauge, raised
@@ -10,20 +11,21 @@ from freshner.drift.mentions import chance_of_a_new_name
 from freshner.drift.reference import FEWEST_WORDS, usual_swing
 from freshner.errors import InputError
 from freshner.io import Documents, rereadable
+from freshner.model.gold import fair_gold
 from freshner.model.manifest import Manifest
 from freshner.model.model import (
     AnyModel,
     Model,
     opened,
-    required_sources,
-    stored_sources,
     tagger_of,
+    training_of,
 )
 from freshner.model.profile import Profile, profile, profiles
 from freshner.model.reference import KnownNames, Reference
-from freshner.parallel.mapreduce import spread
+from freshner.parallel.executor import Executor, executor_for
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import METHODS
+from freshner.taggers.protocol import GivenNames
 from freshner.text.coverage import Dates
 from freshner.workflows.check.calendar import Calendar
 from freshner.workflows.check.newest import Newest
@@ -32,6 +34,7 @@ from freshner.workflows.check.sample import pairs_by_period, predictions_for, sa
 from freshner.workflows.check.verdict import Judge
 
 
+@checked
 def check(
     model: AnyModel | None,
     documents: Documents,
@@ -56,18 +59,19 @@ def check(
             f"--tolerance is a share of F1, such as 0.03 for 3 points, not {tolerance}."
         )
     model = None if model is None else opened(model)
-    tagger, manifest = (tagger_of(model), model.manifest) if model else (None, None)
-    text = spread(rereadable(documents), cluster)
+    tagger, manifest = (tagger_of(model), model.manifest) if model else (GivenNames(), None)
+    text, executor = rereadable(documents), executor_for(jobs, cluster)
     labelled = fair_gold(gold, model) if model else fair_gold(gold)
-    given = None if reference is None else spread(rereadable(reference), cluster)
+    given = None if reference is None else rereadable(reference)
     _require_reference(manifest, given)
 
-    calendar = Calendar.of(text if model else _predicted(text), by)
-    files = (required_sources if given is None else stored_sources)(model) if model else {}
-    stored = Reference.of(files) if files else None
+    calendar = Calendar.of(text if model else _predicted(text), by, executor)
+    if model and given is None:
+        training_of(model).require()
+    stored = training_of(model).reference() if model else None
     standing = manifest.standing if manifest else None
     baseline, scored = _baseline(model, given, labelled, jobs) if model else (None, None)
-    compared, density = _reference(model, stored, given, jobs)
+    compared, density = _reference(model, stored, given, executor)
     method = METHODS.get(manifest.method) if manifest else None
     judge = Judge(
         reference=compared,
@@ -85,7 +89,7 @@ def check(
     if labelled:
         tagged = model.pipe(labelled, jobs=jobs) if model else predictions_for(labelled, text)
         pairs = pairs_by_period(labelled, list(tagged), calendar, model)
-    found = profiles(tagger, text, calendar, "Checking", jobs, read)
+    found = profiles(tagger, text, calendar, "Checking", executor, read)
 
     def together(periods: Sequence[Period]) -> Checked:
         own = [pair for period in periods for pair in pairs.get(period, ())]
@@ -98,7 +102,7 @@ def check(
     checked = {period: together([period]) for period in sorted(found)}
     newest = Newest.of(calendar, checked, together)
     if last := calendar.last_month:
-        seen = profile(tagger, filter(last.has, text), "Checking the last month", jobs, read)
+        seen = profile(tagger, filter(last.has, text), "Checking the last month", executor, read)
         newest = newest.with_month(judge(str(last.month), seen, None), last.is_dying)
     added = [period for period in newest.periods if period not in checked.values()]
     return Check(
@@ -107,7 +111,7 @@ def check(
         newest=tuple(period.period for period in newest.periods),
         pooled=newest.pooled,
         model=manifest.name if manifest else None,
-        refreshable=manifest is not None and not manifest.tag_only and judge.finds_new_names,
+        refreshable=stored is not None and judge.finds_new_names,
         by=calendar.by,
         tolerance=tolerance,
         baseline_f1=baseline.f1 if baseline else None,
@@ -133,7 +137,7 @@ def _reference(
     model: Model | None,
     stored: Reference | None,
     given: Iterable[Document] | None,
-    jobs: int | None,
+    executor: Executor,
 ) -> tuple[Reference, float]:
     """With its names per token. A model that brings a reference still knows that one's names."""
     if given is None:
@@ -141,7 +145,9 @@ def _reference(
         assert stored
         return stored, _density(model.manifest, stored.names)
     text = given if model else _predicted(given)
-    seen = profile(tagger_of(model) if model else None, text, "Reading the reference", jobs)
+    seen = profile(
+        tagger_of(model) if model else GivenNames(), text, "Reading the reference", executor
+    )
     if not seen.passages.words:
         raise InputError("the reference has no words. Give text on which the tagger worked well.")
     own = stored.names if stored else KnownNames({}, {}, None)
@@ -174,7 +180,7 @@ def _baseline(
     if not labels:
         raise InputError("the gold and the reference have no label in common. Label them alike.")
     tagged = list(model.pipe(gold, jobs=jobs))
-    require_corrected(gold, tagged, model)
+    require_corrected(gold, tagged, model.manifest.dev_f1)
     return score_documents(gold, tagged, labels=labels), labels
 
 

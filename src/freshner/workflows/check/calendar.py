@@ -10,6 +10,7 @@ from freshner.data.periods import by_period, field_of, require_successive, value
 from freshner.dates import Date, Period, years_in
 from freshner.document import Document
 from freshner.errors import InputError
+from freshner.parallel.executor import Executor
 from freshner.parallel.mapreduce import Number, sum_over
 from freshner.text.coverage import Dates
 
@@ -57,9 +58,9 @@ class Calendar:
     last_month: LastMonth | None = None
 
     @classmethod
-    def of(cls, documents: Iterable[Document], by: str | None) -> "Calendar":
+    def of(cls, documents: Iterable[Document], by: str | None, executor: Executor) -> "Calendar":
         """Reads the documents once. With no `by`, it takes the shortest periods that are full."""
-        sizes = sum_over(documents, partial(_sizes, by), _added, Counter[_Key](), jobs=1)
+        sizes = sum_over(documents, partial(_sizes, by), _added, Counter[_Key](), executor)
         if not sizes:
             raise InputError("there are no documents to check.")
         calendar = cls(by, _periods(sizes, by)) if by else cls._fitting(sizes)

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from freshner.errors import GateError, InputError
+from freshner.notebook import Displayed
 from freshner.results import Result, frame
-from freshner.workflows.check import gate
+from freshner.scoring.scores import FEWEST_GOLD_NAMES
 
 if TYPE_CHECKING:
     import pandas
@@ -13,6 +15,9 @@ if TYPE_CHECKING:
 Verdict = Literal["fresh", "drifted", "aged", "insufficient"]
 
 FEWEST_NAMES = 500
+GATES = ("aged", "drifted", "insufficient")  # Each fails on those before it too.
+
+_WIDEST_MARGIN = 0.2  # Of F1. Few taggers ever fall further, so a wider margin could show nothing.
 
 _BY_HARM = ("fresh", "insufficient", "drifted", "aged")
 
@@ -72,7 +77,7 @@ class Checked(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Check(Result):
+class Check(Result, Displayed):
     verdict: Verdict
     period: str  # The one whose verdict this is.
     newest: tuple[str, ...]  # Those that count: the last, and any that may be just as new.
@@ -101,14 +106,52 @@ class Check(Result):
         Text in another language, or with its names gone, fails every gate. Raises `InputError`
         if the gate could not be tested.
         """
-        gate.require(self, verdict)
+        _require(self, verdict)
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per period, without the lists of names."""
         lists = ("new_names", "suspect_names", "notes")
         return frame([vars(period) for period in self.periods]).drop(columns=list(lists))
 
-    def _repr_html_(self) -> str:
-        from freshner.reports.check import check_frame
 
-        return check_frame(self)
+def failing(gate: str) -> tuple[str, ...]:
+    if gate not in GATES:
+        raise InputError(f"a gate takes one of {', '.join(GATES)}, not {gate!r}.")
+    return GATES[: GATES.index(gate) + 1]
+
+
+def _require(check: Check, gate: str) -> None:
+    if check.verdict in failing(gate):
+        raise GateError(f"the verdict is {check.verdict}, which fails the gate `{gate}`.", check)
+    if (latest := check.latest).is_broken:
+        cause = "seems to be in another language" if latest.foreign else "has lost its names"
+        raise GateError(f"the text of {latest.period} {cause}, which fails every gate.", check)
+    newest = [period for period in check.periods if period.period in check.newest]
+    if check.pooled:
+        newest = [*(period for period in newest if period.verdict != "insufficient"), check.pooled]
+    for period in newest:
+        if lack := _lack(check, period, gate):
+            raise InputError(f"the gate `{gate}` could not be tested on {period.period}: {lack}")
+
+
+def _lack(check: Check, period: Checked, gate: str) -> str | None:
+    """A job that could not have failed must not look like one that passed."""
+    if period.verdict == "insufficient":
+        return period.notes[-1]
+    if period.is_all_read and period.gold_names < FEWEST_GOLD_NAMES:
+        # A proved refresh's gold speaks for the text that it read, and else that is not fresh.
+        is_proved = check.baseline_refresh > 0 and period.verdict == "fresh"
+        return None if is_proved else "The model has read it. Check later text, or give --gold."
+    if gate != "aged":
+        return None
+    if check.baseline_f1 is None:
+        lack = "a model, " * (check.model is None) + "a labelled --reference and --gold"
+        return f"It cannot fail without {lack}. Or gate on `drifted`."
+    low, high = period.estimated_f1_interval or (0, 1)
+    has_gauge = period.confidence is not None and (high - low) / 2 <= _WIDEST_MARGIN
+    if not has_gauge and period.gold_names < FEWEST_GOLD_NAMES:
+        return (
+            f"It cannot fail without --gold for {period.period}, with {FEWEST_GOLD_NAMES} names or "
+            "more. Or gate on `drifted`."
+        )
+    return None

@@ -14,6 +14,7 @@ from freshner.drift.read import ReadSentences
 from freshner.errors import InputError
 from freshner.model.model import Model, tagger_of
 from freshner.model.profile import profile
+from freshner.parallel.threads import Threads
 from freshner.scoring.scores import score_documents
 from freshner.workflows.check.calendar import Calendar
 
@@ -36,7 +37,7 @@ def pairs_by_period(
 ) -> dict[Period, list[Pair]]:
     if not model:
         require_shared_labels(gold, labels_in(predicted))
-    require_corrected(gold, predicted, model)
+    require_corrected(gold, predicted, model.manifest.dev_f1 if model else None)
     pairs: dict[Period | None, list[Pair]] = defaultdict(list)
     for pair in zip(gold, predicted, strict=True):
         pairs[calendar.place(pair[0])].append(pair)
@@ -89,7 +90,7 @@ def sample_of(
     margin = max((high - low) / 2, 2 / scores.gold)
     expected = None
     if model and gauge:
-        seen = profile(tagger_of(model), gold, "Tagging the gold", 1, read)
+        seen = profile(tagger_of(model), gold, "Tagging the gold", Threads(1), read)
         if seen.unread.total(TOKENS) >= _MOSTLY * seen.total(TOKENS):
             expected = gauge.estimate(seen.documents).f1
     return GoldSample(scores.gold, Estimate(scores.f1, margin), expected)

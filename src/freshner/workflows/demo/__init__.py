@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from freshner.arguments import checked
 from freshner.data.periods import by_period
 from freshner.data.splits import excerpt
 from freshner.document import Document
@@ -32,6 +33,7 @@ class Demo:
     fresher: Model  # That model, refreshed with the last period's text and measured on its labels.
 
 
+@checked
 def demo(*, seed: int = 0, jobs: int | None = None) -> Demo:
     """Needs the `demo` extra, and no network."""
     documents = labelled_addresses()

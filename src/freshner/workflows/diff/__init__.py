@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from itertools import tee
 
 from freshner import progress
-from freshner.data.gold import fair_gold, labels_in, listed, require_corrected
+from freshner.arguments import checked
+from freshner.data.gold import labels_in, listed, require_corrected
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
+from freshner.model.gold import fair_gold
 from freshner.model.model import AnyModel, Model, opened
 from freshner.scoring.scores import (
     AMPLE_DOCUMENTS,
@@ -25,6 +27,7 @@ from freshner.workflows.diff.result import Diff
 logger = logging.getLogger(__name__)
 
 
+@checked
 def diff(
     a: AnyModel,
     b: AnyModel,
@@ -114,8 +117,8 @@ def _measured(
     jobs: int | None,
 ) -> tuple[Scores, Scores, Gain]:
     old, new = (list(model.pipe(gold, jobs=jobs)) for model in (a, b))
-    require_corrected(gold, old, a)
-    require_corrected(gold, new, b)
+    require_corrected(gold, old, a.manifest.dev_f1)
+    require_corrected(gold, new, b.manifest.dev_f1)
     before, after = (score_documents(gold, own, labels=labels, seed=seed) for own in (old, new))
     return before, after, paired_gain(gold, old, new, labels=labels, seed=seed)
 

@@ -3,18 +3,18 @@
 import logging
 from collections.abc import Iterable
 
+from freshner.arguments import checked
 from freshner.drift.mentions import most_frequent, summed, usual_label
 from freshner.errors import InputError
-from freshner.model.external import is_external
-from freshner.model.model import AnyModel, opened, required_sources, stored_sources, tagger_of
-from freshner.model.reference import KnownNames, Reference
-from freshner.taggers.window.explanation import Evidence
+from freshner.model.model import AnyModel, opened, tagger_of, training_of
+from freshner.model.reference import KnownNames
 from freshner.text.typography import name_key
 from freshner.workflows.names.result import Entry, Knowledge, Listed
 
 logger = logging.getLogger(__name__)
 
 
+@checked
 def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) -> Knowledge:
     """An entry for each word or name, or with none, the `top` most frequent names of each label."""
     if top < 1:
@@ -25,20 +25,15 @@ def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) ->
     if any("\ud800" <= letter <= "\udfff" for word in asked for letter in word):
         raise InputError("a word is not valid Unicode. Set the terminal's encoding to UTF-8.")
     model = opened(model)
-    if is_external(model.manifest.name):
-        raise InputError(
-            "is another library's model, which can only tag. Give a folder that `train` wrote.",
-            model.manifest.name,
-        )
-    if model.manifest.tag_only and not asked:
-        raise InputError(
-            "the model was saved with --tag-only, and holds no lists of names. "
-            "Ask about a word, or give the full model."
-        )
+    training = training_of(model)
+    if not asked:
+        training.require()
+    state = training.method_state()
+    explanations = [tagger_of(model).explain(name, state) for name in asked]
     if model.manifest.tag_only:
         logger.warning("The model was saved with --tag-only, and holds no counts of names.")
-    files = stored_sources(model) if asked else required_sources(model)
-    known = Reference.of(files).names if files else KnownNames({}, {}, None)
+    reference = training.reference()
+    known = reference.names if reference else KnownNames({}, {}, None)
     ranked = most_frequent(summed(known.taught, known.found))
     listed = [
         Listed(name, usual_label(labels), *_counts(known, name)) for name, labels in ranked.items()
@@ -48,17 +43,16 @@ def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) ->
         totals = {label: len(own) for label, own in lists.items()}
         return Knowledge((), {label: tuple(own[:top]) for label, own in lists.items()}, totals)
 
-    evidence = Evidence(tagger_of(model), files)
     entries = (
         Entry(
             name=name,
             taught=dict(known.taught.get(name, {})),
             found=dict(known.found.get(name, {})),
             related=tuple(_holding(name, listed)[:top]),
-            rule=evidence.rule(name),
-            words=evidence.words(name),
+            rule=explanation.rule,
+            words=explanation.words,
         )
-        for name in asked
+        for name, explanation in zip(asked, explanations, strict=True)
     )
     return Knowledge(tuple(entries), {}, {})
 

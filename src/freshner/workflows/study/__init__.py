@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Mapping
 
+from freshner.arguments import checked
 from freshner.data.gold import labelled_documents
 from freshner.io import Documents, documents_of
 from freshner.parallel.threads import one_blas_thread
@@ -18,6 +19,7 @@ from freshner.workflows.study.trials import Bench, Recipe
 logger = logging.getLogger(__name__)
 
 
+@checked
 @one_blas_thread()
 def study(
     labelled: Documents,

@@ -11,6 +11,7 @@ from freshner.dates import Period
 from freshner.drift.correlation import correlate
 from freshner.drift.decay import Decay, Verdict, fit_decay, verdict_on
 from freshner.kernels.compiled import Doubles
+from freshner.notebook import Displayed
 from freshner.results import Result, frame
 from freshner.scoring.scores import Interval
 from freshner.workflows.study.design import count_names
@@ -69,7 +70,7 @@ class PeriodSummary:
 
 
 @dataclass(frozen=True)
-class Study(Result):
+class Study(Result, Displayed):
     periods: tuple[str, ...]
     cells: tuple[Cell, ...]  # Row by row: each training period against each test period.
     decay: Decay
@@ -129,11 +130,6 @@ class Study(Result):
     def to_frame(self) -> "pandas.DataFrame":
         """A row per cell."""
         return frame([asdict(cell) for cell in self.cells])
-
-    def _repr_html_(self) -> str:
-        from freshner.reports.study import study_frame
-
-        return study_frame(self)
 
 
 def _cell(train: Period, test: Period, trial: Trial, similarity: Similarity) -> Cell:

@@ -16,6 +16,7 @@ from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import trainer_for
 from freshner.taggers.protocol import Tagger
 from freshner.taggers.seeds import SeedSettings, first_mentions
+from freshner.taggers.trainer import TrainingData
 from freshner.text.typography import name_key
 from freshner.workflows.study.design import Design
 
@@ -107,7 +108,9 @@ class Bench:
         text: Sequence[Document],
     ) -> Tagger:
         with progress.listening(None):
-            return trainer_for(method, settings, labelled, text, self.seed, 1).train(labelled)
+            data = TrainingData(labelled=labelled, text=text, seed=self.seed)
+            tagger: Tagger = trainer_for(method, settings, data).train(labelled)
+            return tagger
 
     def _scored(self, period: Period, found: Sequence[Document]) -> Scores:
         design = self.design

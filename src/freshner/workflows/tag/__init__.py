@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from freshner import progress
+from freshner.arguments import checked
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.document import Document
 from freshner.errors import InputError
@@ -15,10 +16,8 @@ from freshner.io.atomic import is_folder, output_path
 from freshner.io.bursts import bursts
 from freshner.io.files import AnyPath
 from freshner.io.protection import file_names, protect, require_outside
-from freshner.model.external import stamp_of
-from freshner.model.model import AnyModel, opened, with_fixes
-from freshner.parallel.mapreduce import Spread, cluster_at
-from freshner.parallel.threads import thread_count
+from freshner.model.model import AnyModel, opened, tagged, tagger_of, with_fixes
+from freshner.parallel.executor import executor_for
 from freshner.results import frame
 from freshner.version import __version__
 from freshner.workflows.tag.folder import write_each
@@ -44,10 +43,9 @@ class Tagged(Iterator[Document]):
         jobs: int | None,
         cluster: str | None,
     ) -> None:
-        self._jobs = thread_count(jobs)
         self._given, self._source = documents, documents_of(documents)
         self._model = opened(model).tag_only()  # Its training text need not go to workers.
-        self._cluster = None if cluster is None else cluster_at(cluster)
+        self._executor = executor_for(jobs, cluster)
         self._fixes = None
         self._fixes_file = fixes if isinstance(fixes, str | os.PathLike) else ()
         if fixes is not None:
@@ -101,9 +99,9 @@ class Tagged(Iterator[Document]):
         self._protect([folder / name for name in parts])
         require_outside(self._given, folder)
         name = self._model.manifest.name
-        recipe = __version__, name, stamp_of(name), self._fixes
+        recipe = __version__, name, tagger_of(self._model).stamp(), self._fixes
         return write_each(
-            self._model, self._source, parts, folder, to, recipe, self._tag, self._cluster, force
+            self._model, self._source, parts, folder, to, recipe, self._tag, self._executor, force
         )
 
     def _protect(self, outputs: Sequence[AnyPath | None]) -> None:
@@ -112,10 +110,9 @@ class Tagged(Iterator[Document]):
 
     def _tag(self, documents: Iterable[Document]) -> Iterator[Document]:
         done = 0
-        parts = (Spread(own, self._cluster) if self._cluster else own for own in bursts(documents))
-        tagged = (self._model.pipe(part, jobs=self._jobs) for part in parts)
+        parts = (tagged(self._model, part, self._executor) for part in bursts(documents))
         with progress.step("Tagging", unit="characters") as advance:
-            for document in chain.from_iterable(tagged):
+            for document in chain.from_iterable(parts):
                 yield document
                 done += len(document.text)
                 if done >= _REPORTED_CHARACTERS:
@@ -124,6 +121,7 @@ class Tagged(Iterator[Document]):
             advance(done)
 
 
+@checked
 def tag(
     model: AnyModel,
     documents: Documents,

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -24,9 +23,8 @@ from freshner.io.guard import Guard, digest_of
 from freshner.io.output import write_to
 from freshner.io.source import in_shards
 from freshner.model.model import Model
-
-if TYPE_CHECKING:
-    from freshner.parallel.cluster import Cluster
+from freshner.parallel.executor import Executor
+from freshner.parallel.mapreduce import workers_read
 
 logger = logging.getLogger(__name__)
 
@@ -110,7 +108,7 @@ def write_each(
     to: str | None,
     recipe: object,
     tag: Callable[[Iterator[Document]], Iterator[Document]],
-    cluster: "Cluster | None",
+    executor: Executor,
     force: bool,
 ) -> int:
     """Write `parts` under their names, and give the number of documents that they hold.
@@ -128,8 +126,8 @@ def write_each(
         logger.info("Skipping %d of %d files, which are finished.", len(finished), len(parts))
     count, waiting = sum(finished.values()), []
     with _staging(folder) as stage:
-        if cluster and source.is_shared:
-            files = _on_workers(cluster, model, wanted, stage.absolute(), to)
+        if workers_read(source, executor):
+            files = _on_workers(executor, model, wanted, stage.absolute(), to)
         else:
             files = _write(tag, model, wanted, stage, to)
         for file in files:
@@ -204,12 +202,14 @@ def _write(
 
 
 def _on_workers(
-    cluster: "Cluster", model: Model, parts: Mapping[Path, Source], stage: Path, to: str | None
+    executor: Executor, model: Model, parts: Mapping[Path, Source], stage: Path, to: str | None
 ) -> Iterator[_Written]:
     """Workers write only temporary files, so one that is killed or lost harms no output."""
     shards = map(dict, in_shards(parts.items(), lambda item: item[1].size))
     with progress.step("Tagging", len(parts), "files") as advance:
-        for file in chain.from_iterable(cluster.map(partial(_on_worker, model, stage, to), shards)):
+        for file in chain.from_iterable(
+            executor.map(partial(_on_worker, model, stage, to), shards)
+        ):
             yield file
             advance(1)
 

@@ -51,7 +51,7 @@ def _part(before: Tag, after: Tag) -> bool:
     return before.label != after.label or before.closes or after.opens
 
 
-class TransformerTagger:
+class TokenClassifier:
     def __init__(self, tokenizer: Any, network: Any) -> None:
         """Takes a fast tokenizer and a token classifier of transformers, on any device."""
         self._tokenizer, self._network = tokenizer, network

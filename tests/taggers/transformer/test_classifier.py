@@ -5,7 +5,7 @@ import torch
 import encoders
 from freshner import Document
 from freshner.io.tags import Tag
-from freshner.taggers.transformer.tagger import TransformerTagger
+from freshner.taggers.transformer.classifier import TokenClassifier
 
 TAG_OF = {"Ana": "B-PER", "Lima": "E-PER", "Porto": "S-LOC", "St": "B-LOC", "Louis": "I-LOC"}
 
@@ -17,7 +17,7 @@ def family(request):
 
 @pytest.fixture(scope="module")
 def tagger(family):
-    return TransformerTagger(*encoders.word_tagger(family, TAG_OF))
+    return TokenClassifier(*encoders.word_tagger(family, TAG_OF))
 
 
 def names(tagger, text, **fields):
@@ -45,7 +45,7 @@ def test_names_are_whole_words_without_spaces_or_marks(tagger, text, expected):
 
 
 def test_the_period_of_a_title_begins_no_name(family):
-    tagger = TransformerTagger(*encoders.word_tagger(family, {".": "I-PER", "Li": "I-PER"}))
+    tagger = TokenClassifier(*encoders.word_tagger(family, {".": "I-PER", "Li": "I-PER"}))
     assert names(tagger, "Ask Mr. Li") == ["Li"]
 
 
@@ -57,7 +57,7 @@ def test_a_name_may_lie_inside_a_run_of_text_without_spaces():
     pieces, network = encoders.word_tagger("sentencepiece", {"Porto": "S-LOC"})
     table = network.get_input_embeddings().weight.data
     table[pieces.convert_tokens_to_ids("京")] = table[pieces.convert_tokens_to_ids("▁Porto")]
-    assert names(TransformerTagger(pieces, network), "在京在") == ["京"]
+    assert names(TokenClassifier(pieces, network), "在京在") == ["京"]
 
 
 def test_no_name_is_lost_or_split_where_windows_meet(tagger):
@@ -74,7 +74,7 @@ def test_each_word_has_the_probabilities_that_training_saw_on_its_first_piece(fa
         starts = np.cumsum([0] + [len(word) + 1 for word in words]).tolist()
         tokens = [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
         documents.append(Document(" ".join(words), tokens=tokens))
-    found = TransformerTagger(pieces, network).word_tags(documents)
+    found = TokenClassifier(pieces, network).word_tags(documents)
 
     for words, document, word_tags in zip(sentences, documents, found, strict=True):
         inputs = pieces([" " + w for w in words], is_split_into_words=True, return_tensors="pt")
@@ -98,6 +98,6 @@ def test_sentences_of_like_length_share_a_pass_across_documents():
     shapes = []
     network.classifier.register_forward_hook(lambda _, __, out: shapes.append(out.shape[:2]))
     counts = [30, 0, 2] * 16
-    found = TransformerTagger(pieces, network)([Document("Porto " * count) for count in counts])
+    found = TokenClassifier(pieces, network)([Document("Porto " * count) for count in counts])
     assert list(map(len, found)) == counts
     assert shapes == [(16, 32), (16, 4)]

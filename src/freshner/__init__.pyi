@@ -1,0 +1,25 @@
+# The public names. `lazy_loader` reads them from here, as type checkers do.
+from .arguments import checked as checked
+from .document import Document as Document
+from .document import Span as Span
+from .errors import FreshnerError as FreshnerError
+from .errors import GateError as GateError
+from .errors import InputError as InputError
+from .io import read as read
+from .model.model import Model as Model
+from .model.model import info as info
+from .model.model import load as load
+from .version import __version__ as __version__
+from .workflows.check import check as check
+from .workflows.compare import compare as compare
+from .workflows.convert import convert as convert
+from .workflows.demo import demo as demo
+from .workflows.diff import diff as diff
+from .workflows.evaluate import evaluate as evaluate
+from .workflows.evaluate import score as score
+from .workflows.names import names as names
+from .workflows.refresh import refresh as refresh
+from .workflows.study import study as study
+from .workflows.suggest import suggest as suggest
+from .workflows.tag import tag as tag
+from .workflows.train import train as train
