@@ -78,14 +78,14 @@ def estimates(found: Sequence[Outcome]) -> None:
         shifts = np.array([outcome.shift for outcome in others])
         changes = np.array([logit(outcome.truth) - logit(outcome.baseline) for outcome in others])
         slope = shifts @ changes / (shifts @ shifts)
-        own = [outcome for outcome in found if outcome.corpus == corpus]
-        errors = [abs(expit(logit(o.baseline) + slope * o.shift) - o.truth) for o in own]
-        fallen = [o.verdict for o in own if o.baseline - o.truth >= LARGE_FALL]
+        results = [outcome for outcome in found if outcome.corpus == corpus]
+        errors = [abs(expit(logit(o.baseline) + slope * o.shift) - o.truth) for o in results]
+        fallen = [o.verdict for o in results if o.baseline - o.truth >= LARGE_FALL]
         row(
-            corpus, len(own), f"{slope:.2f}", points(np.mean(errors)),
-            points(np.mean([abs(o.baseline - o.truth) for o in own])),
-            points(max(o.margin for o in own)),
-            sum(error <= o.margin for error, o in zip(errors, own, strict=True)),
+            corpus, len(results), f"{slope:.2f}", points(np.mean(errors)),
+            points(np.mean([abs(o.baseline - o.truth) for o in results])),
+            points(max(o.margin for o in results)),
+            sum(error <= o.margin for error, o in zip(errors, results, strict=True)),
             len(fallen), fallen.count("aged"),
         )  # fmt: skip
 

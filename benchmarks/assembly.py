@@ -27,5 +27,10 @@ if __name__ == "__main__":
             for name in names:
                 code = getattr(import_module(f"freshner.{module}"), name).inspect_asm()
                 found = VECTOR_INSTRUCTION.findall("\n".join(code.values()))
-                counts = Counter(own for own in found if not own.endswith(ONE_NUMBER))
-                print(f"{name}:", ", ".join(f"{n} {own}" for own, n in counts.most_common(5)))
+                counts = Counter(
+                    mnemonic for mnemonic in found if not mnemonic.endswith(ONE_NUMBER)
+                )
+                print(
+                    f"{name}:",
+                    ", ".join(f"{n} {mnemonic}" for mnemonic, n in counts.most_common(5)),
+                )

@@ -76,10 +76,10 @@ def main() -> None:
     leads = []
     for name, train, test in splits(parser.parse_args().data):
         with TemporaryDirectory() as work:
-            peer, own = measure(train, test, Path(work))
-        leads.append(own - peer)
+            peer, ours = measure(train, test, Path(work))
+        leads.append(ours - peer)
         names = sum(len(document.spans) for document in train)
-        print(f"| {name} | {names:,} | {peer:.1f} | {own:.1f} | {own - peer:+.1f} |", flush=True)
+        print(f"| {name} | {names:,} | {peer:.1f} | {ours:.1f} | {ours - peer:+.1f} |", flush=True)
     print(f"| Mean | | | | {fmean(leads):+.1f} |")
 
 

@@ -60,10 +60,10 @@ def tag(model: str, source: str, output: str) -> None:
 
     def records() -> Iterator[Record]:
         docs = nlp.pipe(pieces(), as_tuples=True, batch_size=BATCH)
-        for (_, record), own in groupby(docs, lambda pair: (pair[1][0], pair[1][2])):
+        for (_, record), parts in groupby(docs, lambda pair: (pair[1][0], pair[1][2])):
             spans = [
                 {"start": at + name.start_char, "end": at + name.end_char, "label": name.label_}
-                for doc, (_, at, _) in own
+                for doc, (_, at, _) in parts
                 for name in doc.ents
             ]
             yield record | {"spans": spans}

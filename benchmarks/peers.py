@@ -129,12 +129,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
-    chosen = {key: own for key, own in entries(options.data).items() if key not in options.skip}
+    chosen = {key: entry for key, entry in entries(options.data).items() if key not in options.skip}
     rounds = [
         [measure(key, entry, options.data, options.output) for key, entry in chosen.items()]
         for _ in range(options.rounds)
     ]
-    rows = [median(own) for own in zip(*rounds, strict=True)]
+    rows = [median(runs) for runs in zip(*rounds, strict=True)]
     (options.output / "peers.json").write_text(json.dumps([asdict(row) for row in rows], indent=2))
     draw(rows, options.output / "peers.png")
     print(table(rows))

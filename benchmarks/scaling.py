@@ -57,9 +57,9 @@ def unpack(packed: Path, whole: Path, tenth: Path) -> tuple[int, int]:
     words = dict.fromkeys((whole, tenth), 0)
     for file in sorted(packed.iterdir()):
         documents = list(freshner.read(file))
-        for folder, own in ((whole, documents), (tenth, documents[::10])):
-            freshner.convert(own, folder / file.stem)
-            words[folder] += sum(len(document.text.split()) for document in own)
+        for folder, chosen in ((whole, documents), (tenth, documents[::10])):
+            freshner.convert(chosen, folder / file.stem)
+            words[folder] += sum(len(document.text.split()) for document in chosen)
     return words[whole], words[tenth]
 
 
@@ -79,7 +79,7 @@ def rows_for(data: Path, model: Path | None, work: Path, cluster: str) -> list[R
     for name in ("bundestag", "wikipedia"):
         folders = whole / name, tenth / name
         words |= zip(folders, unpack(data / "german-text" / name, *folders), strict=True)
-    words |= {top: sum(words[own] for own in top.iterdir()) for top in (whole, tenth)}
+    words |= {top: sum(words[child] for child in top.iterdir()) for top in (whole, tenth)}
 
     gold = data / "germeval2014"
     train = ("train", gold / "dev.conll", "--dev", gold / "test.conll", "--text")

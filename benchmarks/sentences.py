@@ -20,11 +20,11 @@ Pipe = Callable[[list[str]], Iterable[object]]
 
 def ways(folder: Path) -> dict[str, Callable[[], Pipe]]:
     """Each loads its own model, so that none finds the words of another in a cache."""
-    own, peer = partial(freshner.load, folder / "freshner.model"), folder / "spacy.model"
+    load_ours, peer = partial(freshner.load, folder / "freshner.model"), folder / "spacy.model"
     return {
-        "freshner, a call for each": lambda: partial(map, own()),
+        "freshner, a call for each": lambda: partial(map, load_ours()),
         "spaCy, a call for each": lambda: partial(map, spacy.load(peer)),
-        "freshner, `pipe`": lambda: partial(own().pipe, jobs=1),
+        "freshner, `pipe`": lambda: partial(load_ours().pipe, jobs=1),
         "spaCy, `pipe`": lambda: partial(spacy.load(peer).pipe, batch_size=256),
     }
 

@@ -119,7 +119,7 @@ def main() -> None:
         model = freshner.train(kept, dev=old[::5], method=arguments.method, jobs=1)
         halves = trial(model, new[::2], new[1::2]), trial(model, new[1::2], new[::2])
         none, random, as_long, suggested = map(np.vstack, zip(*halves, strict=True))
-        scores = " | ".join(f"{f1(own.sum(axis=0)):.1f}" for own in (none, random, suggested))
+        scores = " | ".join(f"{f1(tally.sum(axis=0)):.1f}" for tally in (none, random, suggested))
         gains = f"{gain(random, suggested)} | {gain(as_long, suggested)}"
         print(f"| {name} | {scores} | {gains} |", flush=True)
 

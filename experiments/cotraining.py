@@ -98,7 +98,10 @@ def frequent_names(documents: list[Document]) -> dict[str, list[str]]:
     for document in documents:
         for span in document.spans:
             counts[span.label][span.text] += 1
-    return {k: [name for name, _ in own.most_common(NAMES_PER_LABEL)] for k, own in counts.items()}
+    return {
+        k: [name for name, _ in frequencies.most_common(NAMES_PER_LABEL)]
+        for k, frequencies in counts.items()
+    }
 
 
 def measure(task: Task, start: str, system: str, split: str, seed: int) -> str:

@@ -134,8 +134,8 @@ def senses_of(tokens: Iterable[tuple[str, str | None]]) -> list[Counter[str | No
 
 
 def cells(scores) -> list[str]:
-    own = (scores.per_label[label] for label in LABELS)
-    triples = [" / ".join(map(percent, (s.precision, s.recall, s.f1))) for s in own]
+    by_label = (scores.per_label[label] for label in LABELS)
+    triples = [" / ".join(map(percent, (s.precision, s.recall, s.f1))) for s in by_label]
     return [*triples, "{} ({}–{})".format(*map(percent, (scores.f1, *scores.f1_interval)))]
 
 

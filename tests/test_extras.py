@@ -3,7 +3,7 @@ from importlib import metadata
 
 import pytest
 
-from freshner.extras import own_source
+from freshner.extras import pip_source
 
 COMMIT = {"vcs": "git", "commit_id": "1a2b"}
 
@@ -21,4 +21,4 @@ COMMIT = {"vcs": "git", "commit_id": "1a2b"}
 )
 def test_freshner_is_installed_from_where_it_came_and_never_by_name(monkeypatch, origin, expected):
     monkeypatch.setattr(metadata.PathDistribution, "read_text", lambda *_: json.dumps(origin))
-    assert own_source("dask") == expected
+    assert pip_source("dask") == expected

@@ -26,7 +26,7 @@ def optional(module: str, extra: str, purpose: str, place: str | None = None) ->
         ) from None
 
 
-def own_source(extra: str) -> str:
+def pip_source(extra: str) -> str:
     """Where pip finds this freshner. It is not on PyPI, so its bare name would not do."""
     from importlib import metadata
 

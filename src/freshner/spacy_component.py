@@ -97,8 +97,8 @@ class Component:
 
     def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> Self:
         with tempfile.TemporaryDirectory() as folder:
-            for name, own in msgspec.msgpack.decode(content, type=dict[str, bytes]).items():
-                Path(folder, Path(name).name).write_bytes(own)
+            for name, file_bytes in msgspec.msgpack.decode(content, type=dict[str, bytes]).items():
+                Path(folder, Path(name).name).write_bytes(file_bytes)
             return self.from_disk(folder)
 
     def _annotated(self, doc: Doc, names: Iterable[freshner.Span]) -> Doc:

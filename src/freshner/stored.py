@@ -23,7 +23,7 @@ class Stored:
         found = self.arrays.get(name)
         if found is None or found.dtype != dtype or found.ndim != len(shape):
             raise ValueError(f"{name} is missing or of the wrong type")
-        if any(size not in (None, own) for size, own in zip(shape, found.shape, strict=True)):
+        if any(size not in (None, actual) for size, actual in zip(shape, found.shape, strict=True)):
             raise ValueError(f"{name} has the shape {found.shape}")
         return found
 

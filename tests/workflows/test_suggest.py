@@ -115,13 +115,13 @@ def test_a_long_stream_is_not_held_and_its_best_sentence_survives(model, monkeyp
     monkeypatch.setattr("freshner.batches.BATCH_CHARACTERS", 2000)
     monkeypatch.setattr(choosing, "_FEWEST_HELD", 1)
     monkeypatch.setattr(choosing, "_MOST_WORDS", 20)
-    add, held = choosing.Doubtful.add, []
+    add, held = choosing.UncertaintySampler.add, []
 
     def watched(self, *arguments):
         add(self, *arguments)
         held.append(max(len(self._pool), len(self._stakes)))
 
-    monkeypatch.setattr(choosing.Doubtful, "add", watched)
+    monkeypatch.setattr(choosing.UncertaintySampler, "add", watched)
     early = later_news(1)
     text = early + [Document(f"Rain fell in {word(n).title()} all night.") for n in range(2000)]
     (best,) = freshner.suggest(model, iter(text), 1, jobs=2)

@@ -18,7 +18,7 @@ _ABOUT = (
     "Project. Its names are model-labelled, by dslim/bert-base-NER, so F1 here is agreement with "
     "that model."
 )
-_YOUR_OWN = """\
+_NEXT_STEPS = """\
   {0} train labelled.conll --text archive/ -o model
   {0} tag model news/ -o names.jsonl
   {0} eval model test.conll
@@ -109,7 +109,7 @@ def _show(result: "Demo", model: Path, data: Path, page: Path, checked: Path) ->
         f'  echo "Mr. Hay left Paris for Cuba." | {program} tag {_quoted(model)} -', soft_wrap=True
     )
     out.print(f"With your own files, in columns or in JSONL like {plain(str(data))}:")
-    out.print(_YOUR_OWN.format(program), soft_wrap=True)
+    out.print(_NEXT_STEPS.format(program), soft_wrap=True)
 
 
 def _heading(text: str) -> None:

@@ -76,7 +76,7 @@ class Reading:
         for name, value in self.options.items():
             flag = "--from" if name == "format" else f"--{name.replace('_', '-')}"
             values = map("=".join, value.items()) if isinstance(value, dict) else [value]
-            words += [flag if own is True else f"{flag} {shlex.quote(own)}" for own in values]
+            words += [flag if item is True else f"{flag} {shlex.quote(item)}" for item in values]
         return words
 
     def _read(self, paths: Sequence[str], without: Sequence[str]) -> "Source":
@@ -97,7 +97,7 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
         given["where"] = assignments("--where", given.get("where"))
         command(Reading(given), **arguments)
 
-    _, *own = inspect.signature(command).parameters.values()
+    _, *declared = inspect.signature(command).parameters.values()
     shared = [
         inspect.Parameter(
             name,
@@ -107,6 +107,8 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
         )
         for name, annotation in _READING.items()
     ]
-    wrapper.__signature__ = inspect.Signature(own + shared)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+    wrapper.__signature__ = inspect.Signature(declared + shared)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {
+        parameter.name: parameter.annotation for parameter in declared + shared
+    }
     return wrapper

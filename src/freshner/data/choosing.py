@@ -17,7 +17,7 @@ _SPARE = 4  # Times as many as wanted: later text may show that another sentence
 _FEWEST_HELD = 500
 _MOST_WORDS = 200_000  # With twice as many, the least doubtful are forgotten.
 _SLIGHT = 0.02  # A mention that is doubted less would teach nothing of its word.
-_OWN_SHARE = 0.1
+_LOCAL_WEIGHT = 0.1  # Of the errors expected in a sentence itself, beside the stakes of its words.
 _LONG = 60  # Tokens. A longer sentence must be worth more in proportion.
 _ALIKE = 0.8  # The share of their words that near-duplicates have in common.
 _MOST_COMPARED = 50  # For each word, so that text with few distinct words takes linear time too.
@@ -30,7 +30,7 @@ class _Candidate(NamedTuple):
     cost: float
 
 
-class Doubtful:
+class UncertaintySampler:
     """A word's stake is its expected errors in the whole text. One labelled mention settles it.
 
     So a sentence is worth the stakes of its doubted words that no chosen sentence has. The errors
@@ -53,14 +53,14 @@ class Doubtful:
         for word, doubt in zip(words, doubts.tolist(), strict=True):
             self._stakes[word] = self._stakes.get(word, 0) + doubt
 
-        own = _OWN_SHARE * np.bincount(sentences, doubts, len(new))
+        local = _LOCAL_WEIGHT * np.bincount(sentences, doubts, len(new))
         costs = np.maximum(lengths / _LONG, 1)
         stakes = np.bincount(sentences, [self._stakes[word] for word in words], len(new))
-        ranked = np.argsort(-(stakes + own) / costs, kind="stable")
+        ranked = np.argsort(-(stakes + local) / costs, kind="stable")
         bounds = np.searchsorted(tokens, corpus.sentences).tolist()
         for at in ranked[new[ranked]][: _SPARE * self._held].tolist():
             doubted = frozenset(words[bounds[at] : bounds[at + 1]])
-            self._pool.append(_Candidate(batch.cut(at), doubted, own[at], costs[at]))
+            self._pool.append(_Candidate(batch.cut(at), doubted, local[at], costs[at]))
 
         if len(self._pool) > 2 * _SPARE * self._held:
             self._pool = list(islice(self._in_order(), self._held))
@@ -68,16 +68,16 @@ class Doubtful:
             self._stakes = dict(Counter(self._stakes).most_common(_MOST_WORDS))
 
     def best(self) -> list[Document]:
-        return [own.sentence.document for own in islice(self._in_order(), self._wanted)]
+        return [candidate.sentence.document for candidate in islice(self._in_order(), self._wanted)]
 
     def _in_order(self) -> Iterator[_Candidate]:
         """Greedily. A sentence's worth can only fall, so only the leader's is worked out again."""
-        settled, distinct = set[int](), Distinct(own.sentence for own in self._pool)
+        settled, distinct = set[int](), Distinct(candidate.sentence for candidate in self._pool)
 
         def rank(at: int) -> tuple[float, int]:
-            own = self._pool[at]
-            stakes = sum(self._stakes.get(word, 0) for word in own.doubted - settled)
-            return -(stakes + own.doubt) / own.cost, at
+            candidate = self._pool[at]
+            stakes = sum(self._stakes.get(word, 0) for word in candidate.doubted - settled)
+            return -(stakes + candidate.doubt) / candidate.cost, at
 
         heap = sorted(map(rank, range(len(self._pool))))
         while heap:
@@ -89,8 +89,8 @@ class Doubtful:
                 yield self._pool[at]
 
 
-class Fair:
-    """The sentences with the lowest lots. A lot is a hash of the words and the seed."""
+class RandomSampler:
+    """The sentences with the lowest sort keys, which are hashes of their words and the seed."""
 
     def __init__(self, wanted: int, seed: int) -> None:
         self._wanted, self._held = wanted, max(_SPARE * wanted, _FEWEST_HELD)
@@ -98,11 +98,11 @@ class Fair:
         self._pool: list[tuple[int, Sentence]] = []
 
     def add(self, batch: Sentences, new: Mask) -> None:
-        lots = _mixed(batch.fingerprints ^ self._salt)
+        sort_keys = _mixed(batch.fingerprints ^ self._salt)
         if len(self._pool) == self._held:
-            new = new & (lots < self._pool[-1][0])
-        ranked = np.argsort(lots)
-        drawn = [(int(lots[at]), batch.cut(at)) for at in ranked[new[ranked]][: self._held]]
+            new = new & (sort_keys < self._pool[-1][0])
+        ranked = np.argsort(sort_keys)
+        drawn = [(int(sort_keys[at]), batch.cut(at)) for at in ranked[new[ranked]][: self._held]]
         self._pool = sorted(self._pool + drawn, key=lambda pair: pair[0])[: self._held]
 
     def best(self) -> list[Document]:

@@ -30,10 +30,10 @@ def near_copies(documents: Sequence[Document]) -> Iterator[tuple[int, int]]:
     The pairs link all copies of a text, though not each with every other. Stock text, such as a
     footer, links only documents that have little else.
     """
-    shingles = [own for batch in batches(documents) for own in _shingles(batch)]
+    shingles = [hashes for batch in batches(documents) for hashes in _shingles(batch)]
     if len(shingles) < 2:
         return
-    holders = np.repeat(np.arange(len(shingles)), [len(own) for own in shingles])
+    holders = np.repeat(np.arange(len(shingles)), [len(hashes) for hashes in shingles])
     _, firsts, ids, counts = np.unique(
         np.concatenate(shingles), return_index=True, return_inverse=True, return_counts=True
     )

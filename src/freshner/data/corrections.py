@@ -19,7 +19,7 @@ _STRAY_SHARE = 0.1  # Of the errors that the dev score foretells. Retokenising c
 _MANY_ERRORS = 30  # If fewer are foretold, luck may leave only that share of them.
 
 
-def is_drafted(document: Document) -> bool:
+def is_preannotated(document: Document) -> bool:
     """Whether a tagger wrote the labels first, whatever was done to them since."""
     marked = TAGGED_BY in document.meta or "suggested" in document.meta
     return marked or any(span.score is not None for span in document.spans or ())
@@ -44,25 +44,25 @@ def uncorrected(
     if not errors.any() and (tagged or beyond_the_tagger(int(names.sum()))):
         return range(len(labelled))
 
-    marked = np.flatnonzero([is_drafted(document) for document in labelled])
+    marked = np.flatnonzero([is_preannotated(document) for document in labelled])
     # A record in which neither side has a name shows nothing.
-    drafts = marked[(names + found)[marked] > 0]
-    count = int(names[drafts].sum())
+    telling = marked[(names + found)[marked] > 0]
+    count = int(names[telling].sum())
     if count < _FEW_NAMES:
         return range(0)
     foretold = 0 if f1 is None else count * (1 - f1)
-    if errors[drafts].sum() <= _STRAY_SHARE * foretold * (foretold >= _MANY_ERRORS):
+    if errors[telling].sum() <= _STRAY_SHARE * foretold * (foretold >= _MANY_ERRORS):
         return range(marked[0], marked[-1] + 1)
 
-    changed = np.flatnonzero(errors[drafts]).tolist()
-    runs = [range(a + 1, b) for a, b in pairwise([-1, *changed, len(drafts)])]
+    changed = np.flatnonzero(errors[telling]).tolist()
+    runs = [range(a + 1, b) for a, b in pairwise([-1, *changed, len(telling)])]
     # People mostly stop before the end. Any other run must allow for being the longest of many.
     for run, tries in ((runs[-1], 1), (max(runs, key=len), len(runs))):
-        chance = tries * _chance_of_run(len(run), len(changed), len(drafts))
-        doubted = beyond_the_tagger(int(names[drafts[run.start : run.stop]].sum()))
+        chance = tries * _chance_of_run(len(run), len(changed), len(telling))
+        doubted = beyond_the_tagger(int(names[telling[run.start : run.stop]].sum()))
         if chance < (_SUSPICIOUS_RUN if doubted else _UNLIKELY_RUN):
-            first = drafts[run.start - 1] + 1 if run.start else marked[0]
-            return range(first, drafts[run.stop] if run.stop < len(drafts) else marked[-1] + 1)
+            first = telling[run.start - 1] + 1 if run.start else marked[0]
+            return range(first, telling[run.stop] if run.stop < len(telling) else marked[-1] + 1)
     return range(0)
 
 

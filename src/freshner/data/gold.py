@@ -44,7 +44,9 @@ def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str
     A document with a few names in stock sentences, such as a long speech, does not count as taught.
     """
     rest = masked(gold, taught)
-    names, left = (np.array([scored_names(d) if d else 0 for d in own]) for own in (gold, rest))
+    names, left = (
+        np.array([scored_names(d) if d else 0 for d in documents]) for documents in (gold, rest)
+    )
     leaked = names - left > _CHANCE_OVERLAP * names
     if names[leaked].sum() > _CHANCE_OVERLAP * names.sum():
         raise InputError(
@@ -65,7 +67,7 @@ def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str
 def untaught_dev(dev: Sequence[Document], taught: Sequence[Document]) -> list[Document]:
     """The dev text without what is also in the training set."""
     rest = untaught(dev, taught)
-    names, left = (sum(map(scored_names, own)) for own in (dev, rest))
+    names, left = (sum(map(scored_names, documents)) for documents in (dev, rest))
     if names and not left:
         raise InputError(
             "all the names of the dev text are in text that is also in the training set, so they "
@@ -83,14 +85,14 @@ def untaught_dev(dev: Sequence[Document], taught: Sequence[Document]) -> list[Do
 
 
 def require_shared_labels(gold: Sequence[Document], labels: Collection[str]) -> None:
-    own, place = labels_in(gold), gold[0].place or "The gold"
-    if labels and own.isdisjoint(labels):
+    in_gold, place = labels_in(gold), gold[0].place or "The gold"
+    if labels and in_gold.isdisjoint(labels):
         raise InputError(
-            f"has the labels {', '.join(sorted(own))}, and the tagger has "
+            f"has the labels {', '.join(sorted(in_gold))}, and the tagger has "
             f"{', '.join(sorted(labels))}, so F1 would be zero. Label it as the tagger does.",
             place,
         )
-    if labels and (unknown := own.difference(labels)):
+    if labels and (unknown := in_gold.difference(labels)):
         logger.warning(
             "%s has labels that the tagger lacks: %s. These names all count as missed, which "
             "lowers F1. The tagger has %s.",

@@ -119,9 +119,9 @@ def _check_boundaries(text: LabelledCorpus, documents: Sequence[Document]) -> No
     if not text.misfits:
         return
     fitting = text.names.spans(text.corpus, documents, text.labels)
-    for document, own in zip(documents, fitting, strict=True):
-        if len(own) < len(document.spans or ()):
-            (start, end, _), *_ = _counted(document.spans or ()) - _counted(own)
+    for document, kept in zip(documents, fitting, strict=True):
+        if len(kept) < len(document.spans or ()):
+            (start, end, _), *_ = _counted(document.spans or ()) - _counted(kept)
             before, after = document.text[max(start - 15, 0) : start], document.text[end : end + 15]
             logger.warning(
                 "%d span(s) do not begin and end where tokens do, or overlap another, and are not "
@@ -140,14 +140,14 @@ def _check_duplicates(documents: Sequence[Document]) -> None:
     for document in documents:
         copies.setdefault(identity(document), []).append(document)
     # Without a name in any copy, it is a separator or a stock phrase, and does no harm.
-    repeated = [own for own in copies.values() if own[1:] and any(d.spans for d in own)]
+    repeated = [group for group in copies.values() if group[1:] and any(d.spans for d in group)]
     if repeated:
         logger.warning(
             "%d document(s) repeat the text of another, such as %r%s, so their names weigh more. "
             "Keep one copy of each.",
-            sum(len(own) - 1 for own in repeated), repeated[0][1].text[:40], _at(repeated[0][1]),
+            sum(len(same) - 1 for same in repeated), repeated[0][1].text[:40], _at(repeated[0][1]),
         )  # fmt: skip
-    if disputed := [own for own in repeated if len(set(map(_labelling, own))) > 1]:
+    if disputed := [group for group in repeated if len(set(map(_labelling, group))) > 1]:
         logger.warning(
             "%d text(s) are labelled in one way in one copy and in another way in another, such "
             "as %r%s. Keep the copy that is right.",

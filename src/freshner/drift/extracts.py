@@ -1,8 +1,8 @@
 """Equal samples of corpora, for CBDF.
 
 CBDF grows with the size of the sample and of the pieces that are shuffled. So a corpus is cut into
-short extracts, each extract draws a lot, and the sample is those with the lowest. Samples of
-batches add up to the sample of the whole, which bounds memory.
+short extracts, each gets a random sort key, and the sample is those with the lowest keys. Samples
+of batches add up to the sample of the whole, which bounds memory.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -62,8 +62,8 @@ UNITS = {"words": Unit(_words, 100, 2000), "names": Unit(_names, 5, 200)}
 @dataclass(frozen=True, eq=False)
 class Sample:
     vocabulary: Vocabulary
-    extracts: Ids  # (extracts, words in each), in the order of their lots.
-    lots: Doubles  # (extracts,)
+    extracts: Ids  # (extracts, words in each), in the order of their sort keys.
+    sort_keys: Doubles  # (extracts,)
 
     @classmethod
     def of(cls, batch: Sequence[Document], number: Number, unit: Unit, seed: int) -> "Sample":
@@ -71,8 +71,8 @@ class Sample:
         vocabulary, types = unit.find(batch)
         count = len(types) // unit.per_extract
         extracts = types[: count * unit.per_extract].reshape(count, unit.per_extract)
-        lots = np.random.default_rng([seed, *number]).random(count)
-        return cls(vocabulary, extracts[np.argsort(lots)], np.sort(lots))
+        sort_keys = np.random.default_rng([seed, *number]).random(count)
+        return cls(vocabulary, extracts[np.argsort(sort_keys)], np.sort(sort_keys))
 
     @property
     def size(self) -> int:
@@ -81,13 +81,13 @@ class Sample:
     def merged(self, other: "Sample", size: int) -> "Sample":
         """At most `size` words of the two."""
         vocabulary, types = Vocabulary.joined([self.vocabulary, other.vocabulary]).distinct()
-        lots = np.concatenate((self.lots, other.lots))
-        kept = np.argsort(lots, kind="stable")[: size // self.extracts.shape[1]]
+        sort_keys = np.concatenate((self.sort_keys, other.sort_keys))
+        kept = np.argsort(sort_keys, kind="stable")[: size // self.extracts.shape[1]]
         both = np.concatenate((self.extracts, other.extracts + len(self.vocabulary)))
         extracts = types[both[kept]]
         used = np.bincount(extracts.ravel(), minlength=len(vocabulary)) > 0
         renumbered = np.cumsum(used, dtype=np.int32) - 1
-        return Sample(vocabulary.take(np.flatnonzero(used)), renumbered[extracts], lots[kept])
+        return Sample(vocabulary.take(np.flatnonzero(used)), renumbered[extracts], sort_keys[kept])
 
 
 def draw(
@@ -116,6 +116,6 @@ def sliced(a: Sample, b: Sample, size: int) -> tuple[Vocabulary, Ints, Ints]:
 
     def counts(tokens: Ids) -> Ints:
         slices = columns[tokens].reshape(SLICES, -1)
-        return np.array([np.bincount(own, minlength=len(words) + 1) for own in slices])
+        return np.array([np.bincount(row, minlength=len(words) + 1) for row in slices])
 
     return vocabulary.take(words), counts(sides[0]), counts(sides[1])

@@ -33,10 +33,10 @@ class Mentions:
 
     def extend(self, later: "Mentions") -> None:
         self.total += later.total
-        for name, own in later.counts.items():
+        for name, by_label in later.counts.items():
             labels = self.counts.setdefault(name, {})
             self._examples.setdefault(name, later._examples[name])
-            for label, count in own.items():
+            for label, count in by_label.items():
                 labels[label] = labels.get(label, 0) + count
         self._prune()
 

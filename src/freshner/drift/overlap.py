@@ -42,7 +42,7 @@ def shared_part(a: Counter[Item], b: Counter[Item]) -> float | None:
 
 def mean_overlap(overlaps: Iterable[Overlap]) -> Overlap:
     """Of those that are defined."""
-    defined = [(own.types, own.tokens) for own in overlaps if own.types is not None]
+    defined = [(overlap.types, overlap.tokens) for overlap in overlaps if overlap.types is not None]
     return Overlap(*np.array(defined).mean(axis=0).tolist()) if defined else Overlap(None, None)
 
 

@@ -35,12 +35,12 @@ _FOREIGN = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Passages:
-    """The passages with the lowest lots. Samples of batches add up to the sample of the whole."""
+    """The passages with the lowest sort keys. The samples of batches add up to that of all."""
 
     vocabulary: Vocabulary
     types: Ids  # The passages end to end.
     bounds: Ints  # (passages + 1,)
-    lots: Doubles  # (passages,) Its number in its document, plus a fraction drawn from its words.
+    sort_keys: Doubles  # (passages,) Its number in its document, plus a hash below 1.
     times: Doubles  # (passages,) Its document's date in years, or NaN.
 
     @classmethod
@@ -60,9 +60,9 @@ class Passages:
         pieces = -(-np.diff(documents) // PASSAGE_WORDS)
         numbers = ranges(np.zeros_like(pieces), pieces)[0]
         starts = np.repeat(documents[:-1], pieces) + numbers * PASSAGE_WORDS
-        lots = numbers + np.add.reduceat(vocabulary.keys[types], starts) / 2**64
+        sort_keys = numbers + np.add.reduceat(vocabulary.keys[types], starts) / 2**64
         times = np.repeat([date.time if date else np.nan for date in dates], pieces)
-        return cls(vocabulary, types, np.append(starts, len(types)), lots, times)
+        return cls(vocabulary, types, np.append(starts, len(types)), sort_keys, times)
 
     @property
     def words(self) -> int:
@@ -73,12 +73,14 @@ class Passages:
             Vocabulary.joined([self.vocabulary, other.vocabulary]),
             np.concatenate((self.types, other.types + len(self.vocabulary))),
             np.concatenate((self.bounds[:-1], other.bounds + self.words)),
-            np.concatenate((self.lots, other.lots)),
+            np.concatenate((self.sort_keys, other.sort_keys)),
             np.concatenate((self.times, other.times)),
         )
-        order = np.argsort(both.lots, kind="stable")
+        order = np.argsort(both.sort_keys, kind="stable")
         before = bounds_of(np.diff(both.bounds)[order])[:-1]
-        return both.take(order[before < np.where(both.lots[order] < 1, SAMPLE_WORDS, ENOUGH_WORDS)])
+        return both.take(
+            order[before < np.where(both.sort_keys[order] < 1, SAMPLE_WORDS, ENOUGH_WORDS)]
+        )
 
     def as_bags(self) -> "Passages":
         """The same counts, from which the text cannot be read back."""
@@ -93,7 +95,7 @@ class Passages:
         used = np.bincount(types, minlength=len(self.vocabulary)) > 0
         vocabulary, distinct = self.vocabulary.take(np.flatnonzero(used)).distinct()
         types = distinct[np.cumsum(used) - 1][types]
-        return Passages(vocabulary, types, bounds, self.lots[passages], self.times[passages])
+        return Passages(vocabulary, types, bounds, self.sort_keys[passages], self.times[passages])
 
 
 @dataclass(frozen=True)
@@ -160,9 +162,9 @@ def usual_swing(reference: Passages, years: float, seed: int) -> float:
 
 
 def is_within(reference: Passages, text: Passages) -> bool:
-    """Whether most of the text is in the reference. A passage draws the same lot in both."""
-    comparable = text.lots[text.lots <= reference.lots.max(initial=0)]
-    return bool(2 * np.isin(comparable, reference.lots).sum() > len(comparable))
+    """Whether most of the text is in the reference. A passage has the same sort key in both."""
+    comparable = text.sort_keys[text.sort_keys <= reference.sort_keys.max(initial=0)]
+    return bool(2 * np.isin(comparable, reference.sort_keys).sum() > len(comparable))
 
 
 def is_foreign(reference: Passages, text: Passages) -> bool:

@@ -1,8 +1,8 @@
 """How a function becomes a kernel, and the arrays that kernels pass around.
 
 Numba's disk cache misses a change in a function called from another file, so a kernel calls only
-kernels of its own file, and the instructions of `lanes` and `floats`. It checks no bounds: whoever
-calls a kernel vouches for the arrays.
+kernels of its own file, and the instructions of `simd_int16` and `simd_float32`. It checks no
+bounds: whoever calls a kernel vouches for the arrays.
 """
 
 import functools

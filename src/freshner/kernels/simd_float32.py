@@ -1,6 +1,6 @@
-"""Sixteen floats as one value in a kernel, which LLVM keeps in the machine's vector registers.
+"""A SIMD vector of 16 float32 values for kernels, which LLVM keeps in vector registers.
 
-They add and multiply with each other and with a number. Nothing checks that a `load` or `store`
+Vectors add and multiply with each other and with a number. Nothing checks that a `load` or `store`
 stays within its array. Kernels inline all this: after a change here, delete Numba's cache.
 """
 
@@ -21,18 +21,18 @@ _VECTOR = ir.VectorType(ir.FloatType(), SIMD_FLOAT32)
 _PLACES = ir.VectorType(ir.IntType(32), SIMD_FLOAT32)
 
 
-class _Floats(numba.types.Type):
+class _VectorType(numba.types.Type):
     def __init__(self) -> None:
-        super().__init__("Floats16")
+        super().__init__("Float32x16")
 
 
-@register_model(_Floats)
+@register_model(_VectorType)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
-_FLOATS = _Floats()
+_F32X16 = _VectorType()
 
 
 def _instruction(typed: Callable[..., Any]) -> Callable[..., Any]:
@@ -47,7 +47,7 @@ def load(_: Any, table: Any, row: Any, column: Any) -> Any:
         values = builder.load(_address(context, builder, table, *arguments), align=1)
         return values if values.type == _VECTOR else builder.sitofp(values, _VECTOR)
 
-    return _FLOATS(table, numba.int64, numba.int64), generate
+    return _F32X16(table, numba.int64, numba.int64), generate
 
 
 @_instruction
@@ -55,13 +55,13 @@ def store(_: Any, table: Any, row: Any, column: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[3], _address(context, builder, table, *arguments[:3]), align=1)
 
-    return numba.void(table, numba.int64, numba.int64, _FLOATS), generate
+    return numba.void(table, numba.int64, numba.int64, _F32X16), generate
 
 
 @_instruction
 def spread(_: Any, number: Any) -> Any:
     """The number in every place."""
-    return _FLOATS(numba.float32), lambda _, builder, __, arguments: _vector(builder, *arguments)
+    return _F32X16(numba.float32), lambda _, builder, __, arguments: _vector(builder, *arguments)
 
 
 def _address(context: Any, builder: Any, kind: Any, table: Any, row: Any, column: Any) -> Any:
@@ -84,7 +84,7 @@ def _pairwise(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             return combine(builder, arguments[0], _vector(builder, arguments[1]))
 
-        return _FLOATS(_FLOATS, b if b == _FLOATS else numba.float32), generate
+        return _F32X16(_F32X16, b if b == _F32X16 else numba.float32), generate
 
     return _instruction(typed)
 
@@ -97,7 +97,7 @@ def _folded(combine: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
             values = combine(builder, values, builder.shuffle_vector(values, values, swapped))
         return builder.extract_element(values, cgutils.int32_t(0))
 
-    return _instruction(lambda _, values: (numba.float32(_FLOATS), generate))
+    return _instruction(lambda _, values: (numba.float32(_F32X16), generate))
 
 
 def _add(builder: Any, a: Any, b: Any) -> Any:
@@ -114,7 +114,7 @@ def _larger(builder: Any, a: Any, b: Any) -> Any:
 
 def _define(symbols: tuple[Any, Any], instruction: Callable[..., Any]) -> None:
     for symbol in symbols:
-        overload(symbol)(lambda a, b: (lambda a, b: instruction(a, b)) if a == _FLOATS else None)
+        overload(symbol)(lambda a, b: (lambda a, b: instruction(a, b)) if a == _F32X16 else None)
 
 
 larger, largest, total = _pairwise(_larger), _folded(_larger), _folded(_add)

@@ -42,9 +42,9 @@ def _sum_block(
         with cgutils.for_range(builder, stop, start=first) as loop:
             start = builder.add(builder.load(builder.gep(starts, [loop.index])), offset)
             place = builder.bitcast(builder.gep(table, [start]), narrow.as_pointer())
-            lanes = builder.load(place, align=1)
-            lanes = lanes if narrow == wide else builder.sext(lanes, wide)
-            builder.store(builder.add(builder.load(total), lanes), total)
+            values = builder.load(place, align=1)
+            values = values if narrow == wide else builder.sext(values, wide)
+            builder.store(builder.add(builder.load(total), values), total)
         place = builder.bitcast(builder.gep(sums, [at]), wide.as_pointer())
         builder.store(builder.load(total), place, align=1)
 
@@ -71,7 +71,7 @@ prefetch = cast(Callable[..., None], intrinsic(_prefetch))
 
 
 def padded(rows: NDArray[Value]) -> NDArray[Value]:
-    """A copy with room after it, for the lanes that overshoot the last row."""
+    """A copy with room after it, for a SIMD load that runs past the last row."""
     return np.concatenate((rows.ravel(), np.zeros(SIMD_INT16, rows.dtype)))[:-SIMD_INT16].reshape(
         rows.shape
     )
@@ -87,9 +87,9 @@ def sum_rows(table: NDArray[Small], rows: Ids, bounds: Ints) -> Shorts:
         first, stop = bounds[item], bounds[item + 1]
         # Most rows are not in the cache, so the next item's are asked for now.
         for start in starts[stop : bounds[min(item + 2, count)]]:
-            for lane in range(0, width, _LINE // table.itemsize):
-                prefetch(table, start + lane)
+            for column in range(0, width, _LINE // table.itemsize):
+                prefetch(table, start + column)
             prefetch(table, start + width - 1)
-        for lane in range(0, width, SIMD_INT16):
-            sum_block(sums, item * width + lane, table, lane, starts, first, stop)
+        for column in range(0, width, SIMD_INT16):
+            sum_block(sums, item * width + column, table, column, starts, first, stop)
     return sums[: count * width].reshape(count, width)

@@ -61,11 +61,11 @@ def _rows(features: Keys, size: int) -> Ids:
 def _descend(weights: Floats, visits: Floats, rows: Ids, bounds: Ints, entries: Floats) -> None:
     """Each entry is left as its error, entry − guess."""
     for word in range(len(entries)):
-        own = rows[bounds[word] : bounds[word + 1]]
-        for row in own:
+        features = rows[bounds[word] : bounds[word + 1]]
+        for row in features:
             for i in range(weights.shape[1]):
                 entries[word, i] -= weights[row, i]
-        for row in own:
+        for row in features:
             visits[row] += 1
             rate = np.float32(_RATE) / np.sqrt(visits[row])
             for i in range(weights.shape[1]):

@@ -119,11 +119,11 @@ def _case(counts: Floats, exact: Ids, lower: Ids, capital: Mask) -> Floats:
     """How common each word is, and whether a capitalised one is mostly seen in lower case."""
     case = np.zeros((len(exact), 4), np.float32)
     for word in range(len(exact)):
-        own = 0 if exact[word] == ABSENT else counts[exact[word], 0]
+        as_written = 0 if exact[word] == ABSENT else counts[exact[word], 0]
         small = 0 if lower[word] == ABSENT else counts[lower[word], 0]
-        case[word, 0], case[word, 1] = np.log1p(own) / _LOG_SCALE, own == 0
+        case[word, 0], case[word, 1] = np.log1p(as_written) / _LOG_SCALE, as_written == 0
         if capital[word]:
-            case[word, 2], case[word, 3] = small / (own + small + 1), small == 0
+            case[word, 2], case[word, 3] = small / (as_written + small + 1), small == 0
     return case
 
 

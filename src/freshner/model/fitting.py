@@ -85,7 +85,9 @@ def fit(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:
 def manifest_of(fitted: Fitted, trainer: Trainer[Any, Any], data: LabelledData) -> Manifest:
     documents, text = data.documents, trainer.archive.coverage
     labelled = Coverage.of(documents, len(trainer.tokenizer(documents)))
-    counts = label_counts(documents) + Counter({k: len(own) for k, own in data.lists.items()})
+    counts = label_counts(documents) + Counter(
+        {k: len(entries) for k, entries in data.lists.items()}
+    )
     return Manifest(
         freshner_version=__version__,
         name=model_name(fitted.method, fitted.tagger),
@@ -119,7 +121,7 @@ def reference_of(
     mentions = Mentions()
     for document in data.documents:
         mentions.add(document.text, document.spans or ())
-    listed = ({name_key(n): {label: 1} for n in own} for label, own in data.lists.items())
+    listed = ({name_key(n): {label: 1} for n in entries} for label, entries in data.lists.items())
     taught = summed(mentions.counts, *listed)
     read = sentences_in(tagger, data.documents, executor.local)
     if text is None:
@@ -155,9 +157,9 @@ def _progress_over(drawn: Sequence[Fold]) -> Iterator[progress.Advance]:
 
 def _calibration(gold: Sequence[Document], predicted: Sequence[Document]) -> Calibration:
     confidences, right = [], []
-    for document, own in zip(gold, predicted, strict=True):
+    for document, prediction in zip(gold, predicted, strict=True):
         true = {(span.start, span.end, span.label) for span in document.spans or ()}
-        for span in own.spans or ():
+        for span in prediction.spans or ():
             ignored = any(start < span.end and span.start < end for start, end in document.ignore)
             if span.score is not None and not ignored:
                 confidences.append(span.score)

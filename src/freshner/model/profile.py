@@ -71,14 +71,16 @@ class _Tagged:
         if not len(self.corpus):
             return
         wanted = iter(counted[_sentences_of(spans, self.corpus)].tolist())
-        for document, own in zip(self.documents, spans, strict=True):
-            mentions.add(document.text, [span for span in own if next(wanted)])
+        for document, document_spans in zip(self.documents, spans, strict=True):
+            mentions.add(document.text, [span for span in document_spans if next(wanted)])
 
 
 def _sentences_of(spans: Sequence[Sequence[Span]], corpus: Corpus) -> Ints:
     if not len(corpus):
         return np.zeros(0, np.int64)
-    offsets = laid_out([[(s.start, s.end) for s in own] for own in spans], corpus.origins)
+    offsets = laid_out(
+        [[(s.start, s.end) for s in document_spans] for document_spans in spans], corpus.origins
+    )
     return np.maximum(owners(corpus.starts[corpus.sentences[:-1]], offsets[:, 0]), 0)
 
 
@@ -101,7 +103,9 @@ class Evidence:
         corpus, dates = batch.corpus, [document.date for document in batch.documents]
         self.passages += Passages.of(corpus, np.repeat(counted, np.diff(corpus.sentences)), dates)
         owner: Ints = owners(corpus.documents, corpus.sentences[:-1])[counted]
-        sums = [np.bincount(owner, own, len(batch.documents)) for own in batch.sums[counted].T]
+        sums = [
+            np.bincount(owner, column, len(batch.documents)) for column in batch.sums[counted].T
+        ]
         self._rows.append(np.column_stack(sums))
 
     def extend(self, later: Self) -> None:
@@ -187,9 +191,9 @@ def profiles(
         else:
             shards = _read_here(tag, documents, group_of, executor, advance)
         for shard in shards:
-            for group, own in shard.items():
-                if found.setdefault(group, own) is not own:
-                    found[group].extend(own)
+            for group, part in shard.items():
+                if found.setdefault(group, part) is not part:
+                    found[group].extend(part)
     if not found:
         require_documents(documents)
     return found
@@ -227,7 +231,7 @@ def _read_by_workers(
     def fingerprints(shard: Iterable[Document]) -> list[tuple[Group, Keys]]:
         return [(group_of(b[0]), sentence_keys(tokenizer(b))) for b in _grouped(shard, group_of)]
 
-    def surveyed(item: tuple[Iterable[Document], list[Mask]]) -> dict[Group, Profile]:
+    def profiled(item: tuple[Iterable[Document], list[Mask]]) -> dict[Group, Profile]:
         found: dict[Group, Profile] = defaultdict(Profile)
         for documents, counted in zip_longest(_grouped(item[0], group_of), item[1]):
             batch = tag(documents or [])
@@ -238,11 +242,11 @@ def _read_by_workers(
 
     repeats: dict[Group, Repeats] = defaultdict(Repeats)
     counted = (
-        [repeats[group].first_seen(keys) for group, keys in own]
-        for own in executor.map(fingerprints, shards)
+        [repeats[group].first_seen(keys) for group, keys in keyed_batches]
+        for keyed_batches in executor.map(fingerprints, shards)
     )
-    for found in executor.map(surveyed, zip(shards, counted, strict=True)):
-        advance(sum(own.tokens for own in found.values()))
+    for found in executor.map(profiled, zip(shards, counted, strict=True)):
+        advance(sum(part.tokens for part in found.values()))
         yield found
 
 
@@ -254,5 +258,5 @@ def _grouped(
         groups: dict[Group, list[Document]] = defaultdict(list)
         for document in waiting:
             groups[group_of(document)].append(document)
-        for own in groups.values():
-            yield from batches(own)
+        for members in groups.values():
+            yield from batches(members)

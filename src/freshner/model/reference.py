@@ -37,13 +37,13 @@ class Reference:
         with sound():
             stored = arrays_in(files[_PASSAGES])
             words, types, bounds = runs_in(stored)
-            lots = stored.array("lots", np.float64, len(bounds) - 1)
+            sort_keys = stored.array("lots", np.float64, len(bounds) - 1)
             names = msgspec.json.decode(files[_NAMES], type=KnownNames)
-            times, read = np.full(len(lots), np.nan), ReadSentences()
+            times, read = np.full(len(sort_keys), np.nan), ReadSentences()
             if "times" in stored.arrays:  # Format 1 has neither.
-                times = stored.array("times", np.float64, len(lots))
+                times = stored.array("times", np.float64, len(sort_keys))
                 read = ReadSentences.of(stored.array("read", np.uint64, None))
-            return cls(Passages(words, types, bounds, lots, times), names, read)
+            return cls(Passages(words, types, bounds, sort_keys, times), names, read)
 
     def files(self) -> dict[str, bytes]:
         bags = self.passages.as_bags()
@@ -51,7 +51,7 @@ class Reference:
             bags.vocabulary,
             types=bags.types,
             bounds=bags.bounds,
-            lots=bags.lots,
+            lots=bags.sort_keys,
             times=bags.times,
             read=self.read.keys,
         )

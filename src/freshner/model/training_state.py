@@ -38,7 +38,7 @@ class LabelledData:
     def of(cls, files: Mapping[str, bytes]) -> "LabelledData":
         with sound():
             records = (msgspec.json.Decoder(dict).decode_lines(files[name]) for name in _LABELLED)
-            labelled, added, dev = (list(documents_of(own)) for own in records)
+            labelled, added, dev = (list(documents_of(source)) for source in records)
             return cls(labelled, added, dev, msgspec.json.decode(files[_LISTS], type=NameLists))
 
     @property

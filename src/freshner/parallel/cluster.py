@@ -16,7 +16,7 @@ import cloudpickle
 import distributed
 
 from freshner.errors import FreshnerError, InputError
-from freshner.extras import own_source
+from freshner.extras import pip_source
 from freshner.parallel.jobs import Job
 from freshner.parallel.threads import Threads
 from freshner.version import __version__
@@ -121,7 +121,7 @@ class Cluster:
             if version != __version__ and not isinstance(version, OSError):  # That one has left.
                 raise InputError(
                     f"the worker lacks freshner {__version__}. Install it there from the same "
-                    f"source as here, and start the worker again: pip install {own_source('dask')}",
+                    f"source as here, and start the worker again: pip install {pip_source('dask')}",
                     worker,
                 )
 

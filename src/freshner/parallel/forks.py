@@ -66,7 +66,9 @@ def _in_child() -> None:
 
 def _cached_properties() -> Iterator[object]:
     modules = [module for name, module in sys.modules.items() if name.startswith("freshner.")]
-    classes = {kind for own in modules for kind in vars(own).values() if isinstance(kind, type)}
+    classes = {
+        kind for module in modules for kind in vars(module).values() if isinstance(kind, type)
+    }
     members = (member for kind in classes for member in vars(kind).values())
     return (member for member in members if isinstance(member, cached_property))
 

@@ -56,8 +56,8 @@ def map_batches(
         for shard, documents in enumerate(shards_of(text))
         for number, batch in enumerate(cut(documents))
     )
-    for _, own in groupby(executor.map(apply, numbered), lambda result: result[0]):
-        yield (result for _, result in own)
+    for _, shard_results in groupby(executor.map(apply, numbered), lambda result: result[0]):
+        yield (result for _, result in shard_results)
 
 
 def sum_over(
@@ -77,9 +77,14 @@ def sum_over(
 
     if workers_read(text, executor):
         found = executor.map(partial(_sum_of_shard, count, add), enumerate(shards_of(text)))
-        sums: Iterable[Result] = shown(own for own in found if own is not None)
+        sums: Iterable[Result] = shown(
+            partial_sum for partial_sum in found if partial_sum is not None
+        )
     else:
-        sums = (sum_in_pairs(shown(own), add, zero) for own in map_batches(count, text, executor))
+        sums = (
+            sum_in_pairs(shown(shard_sums), add, zero)
+            for shard_sums in map_batches(count, text, executor)
+        )
     total = sum_in_pairs(sums, add, zero)
     if total is zero:
         require_documents(text)

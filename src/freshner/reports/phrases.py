@@ -43,8 +43,8 @@ def gain(change: Gain) -> str:
 
 def correlation(study: Study, x: str, y: str) -> str:
     """Empty if the study has none for these two."""
-    found = (own for own in study.correlations if (own.x, own.y) == (x, y))
-    return "".join(_ranged(own.r, own.interval, 2, scale=1) for own in found)
+    found = (pair for pair in study.correlations if (pair.x, pair.y) == (x, y))
+    return "".join(_ranged(pair.r, pair.interval, 2, scale=1) for pair in found)
 
 
 def finding(study: Study) -> str:
@@ -121,7 +121,7 @@ def _sign(change: Gain) -> int:
 
 
 def _ranged(value: float, bounds: tuple[float, float] | None, digits: int, scale: int = 100) -> str:
-    middle, *ends = (f"{scale * own:+z.{digits}f}" for own in (value, *(bounds or ())))
+    middle, *ends = (f"{scale * number:+z.{digits}f}" for number in (value, *(bounds or ())))
     return f"{middle} ({ends[0]} to {ends[1]})" if ends else middle
 
 

@@ -135,17 +135,23 @@ class Comparison:
 
     def _mentions(self, ruler: Ruler, vague: bool) -> Side:
         spans = [document.spans or () for document in ruler.documents]
-        offsets = ruler.measure([[(span.start, span.end) for span in own] for own in spans])
+        offsets = ruler.measure(
+            [[(span.start, span.end) for span in document_spans] for document_spans in spans]
+        )
         written: dict[str, int] = {}
-        ids = [written.setdefault(span.label, len(written)) for own in spans for span in own]
+        ids = [
+            written.setdefault(span.label, len(written))
+            for document_spans in spans
+            for span in document_spans
+        ]
         readings = np.array(
             [[one in readings_of(label, vague) for one in self.labels] for label in written], bool
         ).reshape(len(written), len(self.labels))
         kept = self.scored(offsets) & readings[ids].any(axis=1)
         names = np.unique(np.column_stack((offsets, np.array(ids, np.int64)))[kept], axis=0)
-        own = readings[names[:, 2]]
-        first = (own.cumsum(axis=1) == 0).sum(axis=1, dtype=np.int32)
-        return Side(names[:, :2], first, own)
+        name_readings = readings[names[:, 2]]
+        first = (name_readings.cumsum(axis=1) == 0).sum(axis=1, dtype=np.int32)
+        return Side(names[:, :2], first, name_readings)
 
 
 def _in_order_of(gold: Sequence[Document], predicted: Sequence[Document]) -> Sequence[Document]:

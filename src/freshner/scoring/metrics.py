@@ -112,7 +112,7 @@ def _overlap_credit(comparison: Comparison) -> Doubles:
     pairs = comparison.pairs
     offsets = comparison.gold.offsets[pairs.gold], comparison.predicted.offsets[pairs.predicted]
     atoms = _cut_at(comparison.atoms, np.concatenate(offsets).ravel())
-    gold, predicted = (_touched(atoms, own) for own in offsets)
+    gold, predicted = (_touched(atoms, side) for side in offsets)
     earlier, later = np.minimum(gold, predicted), np.maximum(gold, predicted)
     shared, together = earlier[:, 1] - later[:, 0], later[:, 1] - earlier[:, 0]
     same = np.equal(*offsets).all(axis=1) | ((shared == together) & (shared > 0))

@@ -60,7 +60,9 @@ class Scores(Score):
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per label."""
-        return frame([{"label": label, **asdict(own)} for label, own in self.per_label.items()])
+        return frame(
+            [{"label": label, **asdict(scores)} for label, scores in self.per_label.items()]
+        )
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,9 @@ def paired_gain(
 ) -> Gain:
     """Each resample scores both systems on the same documents, so what they share cancels."""
     require_metric(metric)
-    sides = [Comparison(gold, own, labels, METRICS[metric].vague) for own in (before, after)]
+    sides = [
+        Comparison(gold, predicted, labels, METRICS[metric].vague) for predicted in (before, after)
+    ]
     counts = np.hstack([_counts(side, METRICS[metric].mark(side)).sum(axis=1) for side in sides])
 
     def gain(sums: Doubles) -> Doubles:

@@ -20,7 +20,7 @@ from freshner.text.typography import fold
 _SAMPLE_BATCHES = 20  # Three million words show every abbreviation that matters.
 
 _FEWEST_MARKS = 5  # With fewer of a mark to go by, the default holds.
-_USUAL = 0.2  # The share of a mark's uses that makes a place in the word its habit.
+_USUAL = 0.2  # A place in the word is usual for a mark that stands there in this share of uses.
 _USUAL_PERIOD = 0.01  # Lower, since nearly all periods end sentences under any convention.
 _NAMES_CUT = 0.005  # A mark leaves the word if it would hide the edge of this share of names.
 

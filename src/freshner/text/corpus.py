@@ -69,10 +69,10 @@ def owners(bounds: Ints, items: Ints) -> Ints:
 def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Every `range(start, end)` laid end to end, and the bounds between them."""
     bounds = np.zeros(len(starts) + 1, np.int64)
-    for own in range(len(starts)):
-        bounds[own + 1] = bounds[own] + max(ends[own] - starts[own], 0)
+    for i in range(len(starts)):
+        bounds[i + 1] = bounds[i] + max(ends[i] - starts[i], 0)
     items = np.empty(bounds[-1], np.int64)
-    for own in range(len(starts)):
-        for at in range(bounds[own], bounds[own + 1]):
-            items[at] = starts[own] + at - bounds[own]
+    for i in range(len(starts)):
+        for at in range(bounds[i], bounds[i + 1]):
+            items[at] = starts[i] + at - bounds[i]
     return items, bounds

@@ -76,9 +76,13 @@ class LabelledCorpus:
     def align(cls, corpus: Corpus, documents: Sequence[Document]) -> "LabelledCorpus":
         """Lay the documents' spans on the tokens. No sentence ends within a name."""
         spans = [sorted(d.spans or (), key=lambda s: (s.start, -s.end)) for d in documents]
-        written = np.array([span.label for own in spans for span in own], object)
+        written = np.array(
+            [span.label for document_spans in spans for span in document_spans], object
+        )
         labels, ids = np.unique(written, return_inverse=True)
-        offsets = laid_out([[(s.start, s.end) for s in own] for own in spans], corpus.origins)
+        offsets = laid_out(
+            [[(s.start, s.end) for s in document_spans] for document_spans in spans], corpus.origins
+        )
         firsts, stops = touched_tokens(corpus, offsets)
 
         fits = firsts < stops

@@ -133,17 +133,17 @@ class Tokenizer:
 def laid_out(offsets: Sequence[Sequence[Offsets]], origins: Ints) -> Ints:
     """Each document's offset pairs, moved to where its text lies in the corpus: (pairs, 2)."""
     pairs = np.fromiter(chain.from_iterable(chain.from_iterable(offsets)), np.int64).reshape(-1, 2)
-    return pairs + np.repeat(origins[:-1], [len(own) for own in offsets])[:, None]
+    return pairs + np.repeat(origins[:-1], [len(stretches) for stretches in offsets])[:, None]
 
 
 def _given_tokens(documents: Sequence[Document], codes: Codes, origins: Ints) -> Ints:
     """Checked. Most hold all that is visible of their text, and need no closer look."""
     offsets = [document.tokens or () for document in documents]
-    for own, document in zip(offsets, documents, strict=True):
-        if own and isinstance(own[0], str):
+    for stretches, document in zip(offsets, documents, strict=True):
+        if stretches and isinstance(stretches[0], str):
             check_fit(document)
     tokens = laid_out(offsets, origins)
-    owner = np.repeat(np.arange(len(documents)), [len(own) for own in offsets])
+    owner = np.repeat(np.arange(len(documents)), [len(stretches) for stretches in offsets])
     starts, ends = tokens.T
     wrong = (starts >= ends) | (starts < origins[owner]) | (ends >= origins[owner + 1])
     wrong[1:] |= starts[1:] < ends[:-1]
@@ -164,6 +164,6 @@ def _impose_sentences(
             check_fit(document)
     given = [document.sentences or () for document in documents]
     owner = owners(origins, starts)
-    opens[np.array([bool(own) for own in given])[owner]] = False
+    opens[np.array([bool(sentences) for sentences in given])[owner]] = False
     firsts = np.append(np.searchsorted(starts, laid_out(given, origins)[:, 0]), bounds)
     opens[firsts[firsts < len(opens)]] = True

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Sequence
 
 from freshner.arguments import checked
-from freshner.data.corrections import is_drafted
+from freshner.data.corrections import is_preannotated
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.gold import (
     labelled_documents,
@@ -82,7 +82,7 @@ def score(
         )
     labels = _chosen(labels, labels_in(documents), labels_in(predictions), metric)
     require_fair(documents)
-    if any(map(is_drafted, documents)):  # Other gold may be scored against itself, as a test.
+    if any(map(is_preannotated, documents)):  # Other gold may be scored against itself, as a test.
         require_corrected(documents, predictions, None)
     _warn_of_mistyped(documents, labels_in(predictions))
     return score_documents(documents, predictions, metric, labels, seed)

@@ -136,8 +136,8 @@ def _with_added(taught: LabelledData, documents: Sequence[Document], model: Mode
     new = {identity(document): document for document in documents}
     known = set(map(identity, taught.documents))
 
-    def corrected(own: Iterable[Document]) -> list[Document]:
-        return [new.get(identity(document), document) for document in own]
+    def corrected(old: Iterable[Document]) -> list[Document]:
+        return [new.get(identity(document), document) for document in old]
 
     added = corrected(taught.added) + [new[key] for key in new if key not in known]
     return replace(taught, labelled=corrected(taught.labelled), added=added)
@@ -199,7 +199,7 @@ def _collapse(outcome: Refresh, old_names: NameCounts, new_names: NameCounts) ->
 
 def _loss(before: NameCounts, after: NameCounts) -> str | None:
     """With nothing to measure F1 on, a collapse still shows in the number of names found."""
-    old, new = (sum(map(Counter, own.values()), Counter[str]()) for own in (before, after))
+    old, new = (sum(map(Counter, counts.values()), Counter[str]()) for counts in (before, after))
     for label, count in old.items():
         if count >= _NAMES_FOR_A_LOSS and new[label] < (1 - LOSS) * count:
             return (

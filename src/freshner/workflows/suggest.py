@@ -6,7 +6,7 @@ from dataclasses import replace
 from freshner import progress
 from freshner.arguments import checked
 from freshner.batches import batches
-from freshner.data.choosing import Doubtful, Fair
+from freshner.data.choosing import RandomSampler, UncertaintySampler
 from freshner.data.sentences import Sentences
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.drift.repeats import Repeats
@@ -39,13 +39,13 @@ def suggest(
         raise InputError(f"-n must be 1 or more, not {n}.")
     text, model = documents_of(documents), opened(model)
     tagger, labelled = tagger_of(model), training_of(model).labelled()
-    listed = [Document(name) for own in labelled.lists.values() for name in own]
+    listed = [Document(name) for names in labelled.lists.values() for name in names]
     known = [*labelled.documents, *labelled.dev, *listed]
     taught = Sentences.of(known, tagger.tokenizer(known))
     letters, repeats = KeyIndex.of(taught.corpus.fingerprints()), Repeats()
     repeats.first_seen(taught.fingerprints)
 
-    choice = Fair(n, seed) if random else Doubtful(n)
+    choice = RandomSampler(n, seed) if random else UncertaintySampler(n)
     errors = ExpectedErrors(tagger, taught.corpus.vocabulary.keys)
 
     def read(batch: list[Document]) -> Sentences:

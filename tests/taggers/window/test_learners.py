@@ -34,7 +34,7 @@ def by_feature(weights, examples):
     """(features, WIDTH × tags), in the order of `examples.keys`."""
     rows = np.zeros((len(examples.keys), weights.wide.shape[1]))
     wide, narrow = np.split(KeyIndex.of(examples.keys).find(weights.keys), [len(weights.wide)])
-    rows[wide], rows[narrow, window.own_part(len(weights.transitions))] = (
+    rows[wide], rows[narrow, window.centre_part(len(weights.transitions))] = (
         weights.wide,
         weights.narrow,
     )
@@ -83,7 +83,7 @@ def test_the_weak_classifier_is_blind_to_the_word_but_not_to_its_neighbours(news
         weights = crf.fit_crf(examples, settings, 0, 1, "")
     else:
         weights = svm.fit_svm(examples, settings, 0, "")
-    own = window.own_part(len(weights.transitions))
+    own = window.centre_part(len(weights.transitions))
     rows = by_feature(weights, examples)
     assert not rows[examples.lexical, own].any()
     assert rows[~examples.lexical, own].any()

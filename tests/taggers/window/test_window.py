@@ -70,7 +70,7 @@ def test_a_row_is_the_features_times_their_weights_in_whole_units(seed, columns,
     hidden = random.integers(-8, 8, (columns, 4)).astype(np.float32) / 8
     weights = random.normal(0, 1, (20 + columns + 4, window.WIDTH * TAGS)).astype(np.float32)
     weights = np.rint(weights * 512) / 512
-    own = np.repeat(np.arange(window.WIDTH) == window.OWN, TAGS)
+    own = np.repeat(np.arange(window.WIDTH) == window.CENTRE, TAGS)
     weights[:20:3] *= own  # These are stored narrow.
     keys, transitions = np.arange(20, dtype=np.uint64), chain.free_transitions(1)
     model = window.Weights.of(keys, weights[:20], hidden, weights[20:], transitions)

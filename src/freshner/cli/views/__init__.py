@@ -37,8 +37,8 @@ def show_scores(scores: Scores) -> None:
         return [plain(label), *measures, phrases.interval(score.f1_interval), *counts]
 
     table = figures_table("Label", "Precision", "Recall", "F1", "95% interval", "Gold", "Predicted")
-    for label, own in scores.per_label.items():
-        table.add_row(*row(label, own))
+    for label, label_scores in scores.per_label.items():
+        table.add_row(*row(label, label_scores))
     table.add_row(*row("All", scores), style="bold")
     for heading, score in (
         ("Identification", scores.identification),

@@ -21,9 +21,11 @@ def show_check(check: Check, model: str, text: str) -> None:
     latest = check.latest
     lists = {
         "New names": [f"{n.name} ({n.label} {n.count:,})" for n in latest.new_names],
-        "Suspect names": [f"{n.name} ({findings.doubt(n)})" for n in latest.suspect_names],
+        "Suspect names": [f"{n.name} ({findings.label_counts(n)})" for n in latest.suspect_names],
     }
-    lines = [f"{title}: {', '.join(own[:_MOST_NAMES])}" for title, own in lists.items() if own]
+    lines = [
+        f"{title}: {', '.join(names[:_MOST_NAMES])}" for title, names in lists.items() if names
+    ]
     lines += filter(None, [findings.baselines(check)])
     for line in (*lines, *(f"Note: {note}" for note in findings.notes(check))):
         out.print(plain(line), end="\n\n")

@@ -32,7 +32,7 @@ def show_contrast(contrast: Contrast) -> None:
 
 
 def _finding(contrast: Contrast) -> str:
-    within = max(contrast.homogeneity.a, contrast.homogeneity.b, key=lambda own: own.mean)
+    within = max(contrast.homogeneity.a, contrast.homogeneity.b, key=lambda spread: spread.mean)
     if contrast.cbdf.mean <= within.mean + 2 * within.sd:
         return (
             f"At this size, A and B cannot be told apart by their {contrast.on}: they are about "

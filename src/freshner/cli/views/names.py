@@ -16,8 +16,8 @@ def show_knowledge(knowledge: Knowledge) -> None:
     for label, listed in knowledge.lists.items():
         heading = f"{plain(label)}: {len(listed):,} of {knowledge.totals[label]:,}"
         table = figures_table(heading, "Taught", "Found")
-        for own in listed:
-            table.add_row(plain(own.name), f"{own.taught:,}", f"{own.found:,}")
+        for item in listed:
+            table.add_row(plain(item.name), f"{item.taught:,}", f"{item.found:,}")
         out.print(table, "")
     for entry in knowledge.entries:
         table = Table.grid(padding=(0, 2))
@@ -38,7 +38,7 @@ def _facts(entry: Entry) -> Iterator[tuple[str, str]]:
     yield "Taught as", _largest(entry.taught, ",") or "never"
     yield "Found as", _largest(entry.found, ",") or "never"
     if entry.related:
-        yield "Part of", ", ".join(f"{own.name} ({own.label})" for own in entry.related)
+        yield "Part of", ", ".join(f"{longer.name} ({longer.label})" for longer in entry.related)
     if entry.rule:
         yield "Rule", f"{entry.rule.label or 'no name'}, with strength {entry.rule.strength:.4g}"
     for word in entry.words:

@@ -120,11 +120,13 @@ def notes(check: Check) -> list[str]:
         for note in period.notes:
             alike.setdefault(re.sub(r"[\d,]+", "", note), []).append((period.period, note))
     found = list(check.notes)
-    for own in alike.values():
-        if len(own) > _NAMED_PERIODS:
-            found.append(f"{own[-1][0]}: {own[-1][1]} {len(own) - 1} other periods are alike.")
+    for group in alike.values():
+        if len(group) > _NAMED_PERIODS:
+            found.append(
+                f"{group[-1][0]}: {group[-1][1]} {len(group) - 1} other periods are alike."
+            )
         else:
-            found += [f"{name}: {note}" if len(check.periods) > 1 else note for name, note in own]
+            found += [f"{name}: {note}" if len(check.periods) > 1 else note for name, note in group]
     told = check.verdict == "insufficient" and len(check.periods) == 1  # By the advice.
     return found[:-1] if told else found
 
@@ -143,7 +145,7 @@ def share(rate: float | None) -> str:
     return "none" if rate is None else f"{rate:.0%}"
 
 
-def doubt(name: Suspect) -> str:
+def label_counts(name: Suspect) -> str:
     """Such as `LOC 7, ORG 5, just missed 2`."""
     counts = sorted(name.labels.items(), key=lambda item: -item[1])
     if misses := name.count - sum(name.labels.values()):

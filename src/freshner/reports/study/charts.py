@@ -65,7 +65,9 @@ def against(x: str, y: str, study: Study) -> Figure | None:
 
 def seeds(study: Study) -> Figure:
     labels = list(study.per_period[0].distinct_names)
-    counts = np.array([[own.distinct_names[label] for own in study.per_period] for label in labels])
+    counts = np.array(
+        [[summary.distinct_names[label] for summary in study.per_period] for label in labels]
+    )
     if len(labels) > _MOST_LABELS:
         common, rare = np.split(np.argsort(-counts.sum(axis=1), kind="stable"), [_MOST_LABELS - 1])
         labels = [*(labels[label] for label in common), f"{len(rare)} others"]
@@ -75,13 +77,19 @@ def seeds(study: Study) -> Figure:
     bottoms = counts.cumsum(axis=0) - counts
     bars = [
         axes.bar(
-            range(len(own)), own, bottom=below, color=colour, hatch=hatch, edgecolor=INK, lw=0.4
+            range(len(heights)),
+            heights,
+            bottom=below,
+            color=colour,
+            hatch=hatch,
+            edgecolor=INK,
+            lw=0.4,
         )
-        for own, below, colour, hatch in zip(counts, bottoms, colours, _HATCHES, strict=False)
+        for heights, below, colour, hatch in zip(counts, bottoms, colours, _HATCHES, strict=False)
     ]
     axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
     figure.legend(
-        [own[0] for own in bars],
+        [stack[0] for stack in bars],
         map(caption, labels),
         loc="outside upper center",
         ncols=4,
@@ -99,7 +107,7 @@ def baseline(study: Study) -> Figure | None:
         "F1 within the period",
         {
             study.method: study.matrix().diagonal().tolist(),
-            BASELINE: [own.lookup_f1 for own in study.per_period],
+            BASELINE: [summary.lookup_f1 for summary in study.per_period],
         },
     )
 

@@ -14,8 +14,8 @@ def method_section(study: Study) -> str:
 
 
 def _sentences(study: Study) -> Iterator[str]:
-    documents = sum(own.documents for own in study.per_period)
-    names = sum(own.names for own in study.per_period)
+    documents = sum(summary.documents for summary in study.per_period)
+    names = sum(summary.names for summary in study.per_period)
     yield (
         f"We divided {documents:,} distinct documents, with {names:,} names "
         f"({', '.join(study.per_period[0].distinct_names)}), into {len(study.periods)} periods, "

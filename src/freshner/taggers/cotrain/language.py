@@ -51,7 +51,9 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     noun_endings: str = ""
 
     def __post_init__(self) -> None:
-        if any(p.split().count("NAME") != 1 for own in self.contexts.values() for p in own):
+        if any(
+            p.split().count("NAME") != 1 for patterns in self.contexts.values() for p in patterns
+        ):
             raise ValueError("a pattern must have NAME once")
 
     def patterns(self) -> Iterator[tuple[str, list[Slot]]]:

@@ -68,8 +68,8 @@ class Tally:
         changed = np.flatnonzero(given != self._given)
         rows = self._matrix[changed]
         for labels, change in ((self._given, -1), (given, 1)):
-            own = np.repeat(labels[changed], np.diff(rows.indptr))
-            np.add.at(self._counts, (rows.indices[own != ABSENT], own[own != ABSENT]), change)
+            votes = np.repeat(labels[changed], np.diff(rows.indptr))
+            np.add.at(self._counts, (rows.indices[votes != ABSENT], votes[votes != ABSENT]), change)
         touched = np.unique(rows.indices)
         counts = self._counts[touched]
         self._best[touched] = counts.argmax(axis=1)

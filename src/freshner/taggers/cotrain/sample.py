@@ -35,7 +35,7 @@ def end_to_end(first: Corpus, second: Corpus) -> Corpus:
 def mixed(old: Corpus, new: Corpus, tokens: int) -> Corpus:
     """The same share of two samples, in an order that makes any start a sample of both."""
     old = sentences_of(old, np.flatnonzero(~np.isin(old.fingerprints(), new.fingerprints())))
-    places = np.concatenate([own.sentences[:-1] / max(len(own), 1) for own in (old, new)])
+    places = np.concatenate([sample.sentences[:-1] / max(len(sample), 1) for sample in (old, new)])
     both = sentences_of(end_to_end(old, new), places.argsort(kind="stable"))
     return first_sentences(both, tokens)
 
@@ -43,14 +43,14 @@ def mixed(old: Corpus, new: Corpus, tokens: int) -> Corpus:
 @dataclass(frozen=True, eq=False)
 class _Draw:
     corpus: Corpus
-    lots: Doubles  # (sentences,) Distinct and rising.
+    sort_keys: Doubles  # (sentences,) Distinct and rising.
 
     @classmethod
-    def lowest(cls, corpus: Corpus, lots: Doubles, tokens: int) -> "_Draw":
-        """Copies of a sentence have the same lot, so only one of them is kept."""
-        lots, order = np.unique(lots, return_index=True)
-        kept = (bounds_of(np.diff(corpus.sentences)[order])[:-1] < tokens) & (lots < 1)
-        return cls(sentences_of(corpus, order[kept]), lots[kept])
+    def lowest(cls, corpus: Corpus, sort_keys: Doubles, tokens: int) -> "_Draw":
+        """Copies of a sentence have the same sort key, so only one of them is kept."""
+        sort_keys, order = np.unique(sort_keys, return_index=True)
+        kept = (bounds_of(np.diff(corpus.sentences)[order])[:-1] < tokens) & (sort_keys < 1)
+        return cls(sentences_of(corpus, order[kept]), sort_keys[kept])
 
 
 def count_phrases(archive: Archive, numbered: Phrases, count: int) -> Ints:
@@ -80,6 +80,8 @@ def draw_sentences(
         return _Draw.lowest(corpus, (keys >> np.uint64(11)) / 2.0**53 / chance, tokens)
 
     def add(a: _Draw, b: _Draw) -> _Draw:
-        return _Draw.lowest(end_to_end(a.corpus, b.corpus), np.append(a.lots, b.lots), tokens)
+        return _Draw.lowest(
+            end_to_end(a.corpus, b.corpus), np.append(a.sort_keys, b.sort_keys), tokens
+        )
 
     return archive.sum("Drawing sentences", draw, add, _Draw(Corpus.none(), np.zeros(0))).corpus

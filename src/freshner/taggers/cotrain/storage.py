@@ -50,8 +50,8 @@ def store(tagger: RuleTagger | StudentTagger) -> Stored:
         "endings.keys": verdicts.endings,
         "endings.shares": verdicts.shares,
     }
-    own = _Rules(tagger.labels, tagger.tokenizer, language, tagger.propagation)
-    return _stored(own, identifier.boundaries, tagger.calibration, arrays)
+    header = _Rules(tagger.labels, tagger.tokenizer, language, tagger.propagation)
+    return _stored(header, identifier.boundaries, tagger.calibration, arrays)
 
 
 def _stored(
@@ -68,8 +68,8 @@ def _stored(
 def restore(stored: Stored) -> RuleTagger | StudentTagger:
     """Raises ValueError unless the arrays fit one another."""
     record = msgspec.json.decode(stored.record, type=_Record)
-    own, inner = record.rules, Stored(bytes(record.window), stored.arrays)
-    if own is None:
+    header, inner = record.rules, Stored(bytes(record.window), stored.arrays)
+    if header is None:
         student = window.restore(inner)
         listed = Phrases.restore(stored, len(student.labels))
         return StudentTagger(
@@ -89,15 +89,15 @@ def restore(stored: Stored) -> RuleTagger | StudentTagger:
         array("endings.shares", np.float64, len(endings)),
     )
     identifier = Identifier(
-        Phrases.restore(stored, len(own.labels)),
-        Capitals(own.language, verdicts),
+        Phrases.restore(stored, len(header.labels)),
+        Capitals(header.language, verdicts),
         None if inner.record == _NO_WINDOW else window.restore(inner),
     )
     return RuleTagger(
-        own.labels,
-        own.tokenizer,
+        header.labels,
+        header.tokenizer,
         identifier,
         rules,
-        own.propagation,
+        header.propagation,
         calibration=record.calibration,
     )

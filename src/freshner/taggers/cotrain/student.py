@@ -63,11 +63,11 @@ def taught(tagger: RuleTagger, corpus: Corpus, gold: LabelledCorpus | None) -> L
     unknown = np.zeros(len(corpus), bool)
     if gold:
         found = _second_opinion(tagger, corpus, found, gold.labels)
-        own = replace(gold.names, labels=_places(gold.labels, tagger)[gold.names.labels])
+        annotated = replace(gold.names, labels=_places(gold.labels, tagger)[gold.names.labels])
         # The labelled text is silent only on the labels that come from the lists alone.
         silent = ~np.isin(found.labels, [*_places(gold.labels, tagger), ABSENT])
-        found = found.take((found.starts >= given) | (silent & ~overlapping(found, own)))
-        found, unknown[:given] = own.merged(found), gold.unknown
+        found = found.take((found.starts >= given) | (silent & ~overlapping(found, annotated)))
+        found, unknown[:given] = annotated.merged(found), gold.unknown
     unsure = found.take(found.labels == ABSENT)
     unknown[ranges(unsure.starts, unsure.ends)[0]] = True
     names = found.take((found.labels != ABSENT) & (found.labels != none))
@@ -80,9 +80,9 @@ def _second_opinion(
     """Keeps the labels on which the rules agree with the tagger that found the candidates."""
     if not (boundaries := tagger.identifier.boundaries):
         return found
-    places, own = _places(learned, tagger), boundaries.find(corpus)
-    second = places[own.token_labels(len(corpus))[found.starts]]
-    confident = np.isin(found.starts, own.starts[own.scores > _CONFIDENT])
+    places, proposed = _places(learned, tagger), boundaries.find(corpus)
+    second = places[proposed.token_labels(len(corpus))[found.starts]]
+    confident = np.isin(found.starts, proposed.starts[proposed.scores > _CONFIDENT])
     undisputed = (second == found.labels) | ~np.isin(found.labels, places)
     labels = np.where(undisputed, found.labels, ABSENT)
     return replace(found, labels=np.where(confident, second, labels))

@@ -68,11 +68,11 @@ class CotrainTrainer(Trainer[CotrainSettings, Cotrained]):
         labelled = first_mentions(documents, settings.mentions)
         gold = self._window.aligned(labelled) if labelled else None
         seeds = Seeds.of(labelled, self.data.lists, self.tokenizer)
-        own, from_text = (gold.corpus, gold.labels) if gold else (self.tokenizer([]), ())
+        gold_corpus, from_text = (gold.corpus, gold.labels) if gold else (self.tokenizer([]), ())
         self._sample = self._drawn(seeds, from_text)
-        corpus = end_to_end(own, self._sample)
+        corpus = end_to_end(gold_corpus, self._sample)
 
-        capitals = Capitals(language, (self._usage + Usage.of(own, language)).verdicts())
+        capitals = Capitals(language, (self._usage + Usage.of(gold_corpus, language)).verdicts())
         boundaries = self._window.train_on(gold) if gold and settings.boundaries else None
         identifier = Identifier(seeds.phrases, capitals, boundaries)
         rules = _seed_rules(seeds, capitals, gold)

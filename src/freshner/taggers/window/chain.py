@@ -88,9 +88,9 @@ def _lattice(scores: Floats | Shorts, tokens: Ints, nats: np.float32, possible: 
         top = spread(-np.inf)
         for side in range(2):
             for at in range(0, half, SIMD_FLOAT32):
-                own = load(scores, token, side * labels + at) * nats + load(possible, side, at)
-                store(lattice, i, side * half + at, own)
-                top = larger(top, own)
+                block = load(scores, token, side * labels + at) * nats + load(possible, side, at)
+                store(lattice, i, side * half + at, block)
+                top = larger(top, block)
         for at in range(0, 2 * half, SIMD_FLOAT32):
             store(lattice, i, at, load(lattice, i, at) + -largest(top))
     return lattice
@@ -258,11 +258,11 @@ def _sum_backward(
             whole += first * load(forward, i, at) + second * load(forward, i, half + at)
         share = np.float32(1) / total(whole)
         for at in range(0, 2 * half, SIMD_FLOAT32):
-            own = larger(load(backward, i, at) * share, _LEAST)
-            store(backward, i, at, own)
+            scaled = larger(load(backward, i, at) * share, _LEAST)
+            store(backward, i, at, scaled)
             store(ahead, i, at, load(ahead, i, at) * share)
             if i:
-                store(ahead, i - 1, at, own * _exp(load(lattice, start + i - 1, at)))
+                store(ahead, i - 1, at, scaled * _exp(load(lattice, start + i - 1, at)))
 
 
 @kernel

@@ -82,8 +82,8 @@ def _schedule(examples: Examples, epochs: int, seed: int) -> Iterator[_Step]:
         full = np.diff(bounds)[sentences].sum() // _MINIBATCH_TOKENS
         groups = min(len(sentences), max(full, _FEWEST_STEPS // epochs, 1))
         for epoch in range(epochs):
-            for group, own in enumerate(np.array_split(random.permutation(sentences), groups)):
-                yield _Step(own, pace * (1 - (epoch + group / groups) / epochs))
+            for group, members in enumerate(np.array_split(random.permutation(sentences), groups)):
+                yield _Step(members, pace * (1 - (epoch + group / groups) / epochs))
 
     is_gold = examples.weights[bounds[:-1]] == 1
     yield from passes(np.arange(len(is_gold)), 1)
@@ -146,8 +146,8 @@ class _Learner:
             *(np.full_like(part, _FIRST_SQUARES) for part in vars(self.weights).values())
         )
         self.visible = np.ones(width, np.float32)  # The columns in which f3 and f4 may learn.
-        self.visible[window.own_part(len(transitions))] = not settings.blind
-        distances = np.minimum(abs(np.arange(window.WIDTH) - window.OWN), 2)
+        self.visible[window.centre_part(len(transitions))] = not settings.blind
+        distances = np.minimum(abs(np.arange(window.WIDTH) - window.CENTRE), 2)
         reach = np.array([_REACH.get(family, (1, 1, 1)) for family in FAMILIES], np.float32)
         self.rates = reach[:, distances].repeat(len(transitions), axis=1)
         self.rates *= _feature_rate(examples.vectors)

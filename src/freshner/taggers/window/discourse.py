@@ -121,8 +121,8 @@ def _match(
                     found += 1
                     break
             token = stop
-        for own in range(first_run, run):
-            longest[types[starts[own]]] = 0
+        for done in range(first_run, run):
+            longest[types[starts[done]]] = 0
     return entries, matches[:found]
 
 

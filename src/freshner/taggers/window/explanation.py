@@ -11,7 +11,7 @@ from freshner.lexicon.lexicon import Lexicon, places
 from freshner.lexicon.words import WordCounts
 from freshner.taggers.explanation import Word
 from freshner.taggers.window.features import TypeFeatures
-from freshner.taggers.window.window import UNITS, Weights, own_part
+from freshner.taggers.window.window import UNITS, Weights, centre_part
 from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
 
@@ -68,6 +68,6 @@ def _similar(lexicon: Lexicon, text: WordCounts, row: int) -> tuple[str, ...]:
 
 def _scores(weights: Weights, labels: int, types: TypeFeatures) -> Doubles:
     """(words, labels): the better of a label's two tags, against O, at the word's own place."""
-    tags = weights.rows(types)[:-1, own_part(2 * labels + 1)] / UNITS
+    tags = weights.rows(types)[:-1, centre_part(2 * labels + 1)] / UNITS
     scores: Doubles = np.maximum(tags[:, 1 : labels + 1], tags[:, labels + 1 :]) - tags[:, :1]
     return scores

@@ -39,7 +39,7 @@ def fit_svm(examples: Examples, settings: WindowSettings, seed: int, title: str)
     bounds, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
     hidden = np.append(examples.lexical, np.ones(types.entries.shape[1], bool)) & settings.blind
     values = np.tile(matrix.data, (window.WIDTH, 1))
-    values[window.OWN, hidden[columns]] = 0
+    values[window.CENTRE, hidden[columns]] = 0
 
     weights = np.zeros((matrix.shape[1], window.WIDTH * tags), np.float32)
     signs = np.where(np.equal.outer(examples.tags, np.arange(tags)), np.float32(1), np.float32(-1))

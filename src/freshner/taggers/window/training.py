@@ -101,8 +101,8 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         settings, lexicon = self.settings, self.counted
         if not len(lexicon.keys):
             # Counts need no labels, so the labelled text can give them where there is no other.
-            own = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
-            return self._of_words(own) if settings.case_counts else lexicon
+            counts = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
+            return self._of_words(counts) if settings.case_counts else lexicon
         if settings.lexicon:
             first = structs.replace(settings, blind=settings.blind_first)
             weak = self._fit(labelled, lexicon, first, "Training the weak classifier")

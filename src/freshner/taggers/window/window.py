@@ -20,7 +20,7 @@ from freshner.taggers.window.features import TypeFeatures
 
 BEFORE, AFTER = 3, 2
 WIDTH = BEFORE + 1 + AFTER
-OWN = AFTER  # The part of a row that speaks for the word itself.
+CENTRE = AFTER  # The part of a row that speaks for the word itself.
 
 UNITS = 128  # To a nat, in rows and scores.
 _FEATURE_UNITS = 512  # Finer, since a row sums some fifty weights.
@@ -46,12 +46,12 @@ class Weights:
     ) -> "Weights":
         """From what a learner found, in nats."""
         whole = np.rint(features * _FEATURE_UNITS).clip(-(2**15), 2**15 - 1).astype(np.int16)
-        own = whole[:, own_part(len(transitions))]
-        wide = np.count_nonzero(whole, axis=1) > np.count_nonzero(own, axis=1)
-        narrow = ~wide & own.any(axis=1)
+        centre = whole[:, centre_part(len(transitions))]
+        wide = np.count_nonzero(whole, axis=1) > np.count_nonzero(centre, axis=1)
+        narrow = ~wide & centre.any(axis=1)
         keys = np.concatenate((keys[wide], keys[narrow]))
         hidden, entries = (_rounded(part, _ENTRY_WEIGHT_UNITS) for part in (hidden, entries))
-        return cls(keys, whole[wide], own[narrow], hidden, entries, transitions)
+        return cls(keys, whole[wide], centre[narrow], hidden, entries, transitions)
 
     def rows(self, types: TypeFeatures) -> Shorts:
         """(types + 1, WIDTH × tags). A row does not depend on which others are asked for.
@@ -65,8 +65,8 @@ class Weights:
         is_wide = types.features < len(self.wide)
         wide, narrow = types.keeping(is_wide), types.keeping(~is_wide)
         sums = sum_rows(self._padded[0], wide.features, wide.bounds)
-        own = sum_rows(self._padded[1], narrow.features - len(self.wide), narrow.bounds)
-        sums[:, own_part(len(self.transitions))] += own
+        narrow_sums = sum_rows(self._padded[1], narrow.features - len(self.wide), narrow.bounds)
+        sums[:, centre_part(len(self.transitions))] += narrow_sums
         return _in_units(sums, of_entries)
 
     @cached_property
@@ -80,8 +80,8 @@ def _rounded(values: Floats, units: int) -> Floats:
     return rounded
 
 
-def own_part(tags: int) -> slice:
-    return slice(OWN * tags, (OWN + 1) * tags)
+def centre_part(tags: int) -> slice:
+    return slice(CENTRE * tags, (CENTRE + 1) * tags)
 
 
 @kernel
@@ -119,8 +119,8 @@ def whole_scores(table: Shorts, tags: int, words: Ids, edge: int, sentences: Int
             parts[word - start + BEFORE] = row * width + (AFTER - word) * tags
         for token in range(start, end):
             later, first = words[min(token + _AHEAD, len(words) - 1)] * width, token - start
-            for lane in range(0, width + SIMD_INT16, SIMD_INT16):
-                prefetch(table, later + lane)
+            for column in range(0, width + SIMD_INT16, SIMD_INT16):
+                prefetch(table, later + column)
             for at in range(token * tags, (token + 1) * tags, SIMD_INT16):
                 sum_block(scores, at, table, at, parts, first, first + WIDTH)
     return scores[: len(words) * tags].reshape(len(words), tags)

@@ -92,11 +92,11 @@ def check(
     found = profiles(tagger, text, calendar, "Checking", executor, read)
 
     def together(periods: Sequence[Period]) -> Checked:
-        own = [pair for period in periods for pair in pairs.get(period, ())]
+        pooled_pairs = [pair for period in periods for pair in pairs.get(period, ())]
         return judge(
             " + ".join(period.name for period in periods),
             Profile.joined([found[period] for period in periods]),
-            sample_of(own, model, judge.gauge, scored, read),
+            sample_of(pooled_pairs, model, judge.gauge, scored, read),
         )
 
     checked = {period: together([period]) for period in sorted(found)}
@@ -150,9 +150,9 @@ def _reference(
     )
     if not seen.passages.words:
         raise InputError("the reference has no words. Give text on which the tagger worked well.")
-    own = stored.names if stored else KnownNames({}, {}, None)
-    usual = chance_of_a_new_name(seen.names.counts, seen.names.total, known=own)
-    names = KnownNames(own.taught, {**own.found, **seen.names.counts}, usual)
+    known = stored.names if stored else KnownNames({}, {}, None)
+    usual = chance_of_a_new_name(seen.names.counts, seen.names.total, known=known)
+    names = KnownNames(known.taught, {**known.found, **seen.names.counts}, usual)
     return Reference(seen.passages, names), seen.names.total / seen.total(TOKENS)
 
 

@@ -183,4 +183,4 @@ def _periods(keys: Collection[_Key], by: str) -> dict[_Key, Period]:
         # Without dates, the groups are in the order in which the text brings them.
         order = {value: at for at, value in enumerate(dict.fromkeys(value for _, value in keys))}
         return {key: Period(order[key[1]], str(key[1])) for key in keys}
-    return {(d.date, d.meta[field]): period for period, own in groups.items() for d in own}
+    return {(d.date, d.meta[field]): period for period, members in groups.items() for d in members}

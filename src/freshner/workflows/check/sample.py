@@ -47,7 +47,7 @@ def pairs_by_period(
         if not pairs:
             raise InputError(f"{stray} Give gold from the text that is checked.", place)
         logger.warning("%s: %s In all, %d such are left out.", place, stray, len(strays))
-    return {period: own for period, own in pairs.items() if period}
+    return {period: matched for period, matched in pairs.items() if period}
 
 
 def predictions_for(gold: Sequence[Document], tagged: Iterable[Document]) -> list[Document]:

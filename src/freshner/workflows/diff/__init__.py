@@ -119,7 +119,9 @@ def _measured(
     old, new = (list(model.pipe(gold, jobs=jobs)) for model in (a, b))
     require_corrected(gold, old, a.manifest.dev_f1)
     require_corrected(gold, new, b.manifest.dev_f1)
-    before, after = (score_documents(gold, own, labels=labels, seed=seed) for own in (old, new))
+    before, after = (
+        score_documents(gold, predicted, labels=labels, seed=seed) for predicted in (old, new)
+    )
     return before, after, paired_gain(gold, old, new, labels=labels, seed=seed)
 
 

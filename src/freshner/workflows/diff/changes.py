@@ -43,10 +43,10 @@ class Changes:
             self._examples = {key: self._examples[key] for key in self._counts}
 
     def most_frequent(self, kind: str, top: int) -> tuple[Change, ...]:
-        own = Counter({key: count for key, count in self._counts.items() if key.kind == kind})
+        of_kind = Counter({key: count for key, count in self._counts.items() if key.kind == kind})
         return tuple(
             Change(*key[1:], count, tuple(self._examples[key]))
-            for key, count in own.most_common(top)
+            for key, count in of_kind.most_common(top)
         )
 
     def _add_pair(self, text: str, old: Span, new: Span) -> None:
@@ -68,7 +68,7 @@ class Changes:
 
 def _overlapping(before: Sequence[Span], after: Sequence[Span]) -> Iterator[list[list[Span]]]:
     """Each run of names that overlap, as those of the one side and those of the other."""
-    both = [(span, side) for side, own in enumerate((before, after)) for span in own]
+    both = [(span, side) for side, found in enumerate((before, after)) for span in found]
     run: list[list[Span]] = [[], []]
     end = 0
     for span, side in sorted(both, key=lambda item: item[0].start):

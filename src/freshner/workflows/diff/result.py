@@ -44,5 +44,7 @@ class Diff(Result):
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per listed change."""
-        rows = [{"change": kind, **vars(c)} for kind, own in self.changes.items() for c in own]
+        rows = [
+            {"change": kind, **vars(c)} for kind, changes in self.changes.items() for c in changes
+        ]
         return frame(rows).reindex(columns=["change", *Change.__dataclass_fields__])

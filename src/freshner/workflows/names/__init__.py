@@ -39,9 +39,11 @@ def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) ->
         Listed(name, usual_label(labels), *_counts(known, name)) for name, labels in ranked.items()
     ]
     if not asked:
-        lists = {label: [own for own in listed if own.label == label] for label in model.labels}
-        totals = {label: len(own) for label, own in lists.items()}
-        return Knowledge((), {label: tuple(own[:top]) for label, own in lists.items()}, totals)
+        lists = {label: [item for item in listed if item.label == label] for label in model.labels}
+        totals = {label: len(of_label) for label, of_label in lists.items()}
+        return Knowledge(
+            (), {label: tuple(of_label[:top]) for label, of_label in lists.items()}, totals
+        )
 
     entries = (
         Entry(
@@ -64,4 +66,6 @@ def _counts(known: KnownNames, name: str) -> tuple[int, int]:
 def _holding(name: str, listed: list[Listed]) -> list[Listed]:
     """The other names that have these words in them, in any case."""
     words = f" {name.casefold()} "
-    return [own for own in listed if own.name != name and words in f" {own.name.casefold()} "]
+    return [
+        other for other in listed if other.name != name and words in f" {other.name.casefold()} "
+    ]

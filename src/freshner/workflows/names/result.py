@@ -37,5 +37,5 @@ class Knowledge(Result):
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per entry, or per listed name."""
-        rows = self.entries or [name for own in self.lists.values() for name in own]
+        rows = self.entries or [name for listed in self.lists.values() for name in listed]
         return frame([vars(row) for row in rows])

@@ -51,14 +51,18 @@ class Design:
         seed: int,
     ) -> "Design":
         every = shuffled_by_period(labelled, by, seed)
-        documents = [document for own in every.values() for document in own]
+        documents = [document for members in every.values() for document in members]
         periods = _usable(every, by)
         require_successive(periods, by)
-        labels = labels_in((document for own in periods.values() for document in own), metric)
+        labels = labels_in(
+            (document for members in periods.values() for document in members), metric
+        )
 
-        names = {period.name: count_names(own) for period, own in periods.items()}
+        names = {period.name: count_names(members) for period, members in periods.items()}
         parts = range(min(PARTS, math.ceil(PARTS * _ENOUGH_TEST_NAMES / min(names.values()))))
-        budget = min(count_tokens(_others(own, part)) for own in periods.values() for part in parts)
+        budget = min(
+            count_tokens(_others(members, part)) for members in periods.values() for part in parts
+        )
         folds = [_fold(periods, part, budget, metric) for part in parts]
         samples, sizes = (
             ({}, {}) if text is None else equal_text(text, documents, [*periods], by, seed)
@@ -85,9 +89,9 @@ def count_names(documents: Iterable[Document]) -> int:
 
 def _usable(periods: Periods, by: str) -> Periods:
     usable = {
-        period: own
-        for period, own in periods.items()
-        if len(own) > 1 and count_names(own) >= _FEWEST_NAMES
+        period: members
+        for period, members in periods.items()
+        if len(members) > 1 and count_names(members) >= _FEWEST_NAMES
     }
     if len(usable) < 2:
         way_out = "Choose shorter periods" if len(periods) < 2 else "Choose longer periods"
@@ -106,15 +110,15 @@ def _usable(periods: Periods, by: str) -> Periods:
 
 def _fold(periods: Periods, part: int, budget: int, metric: str) -> Fold:
     training = {
-        period: first_readings(first_tokens(_others(own, part), budget), metric)
-        for period, own in periods.items()
+        period: first_readings(first_tokens(_others(members, part), budget), metric)
+        for period, members in periods.items()
     }
     if empty := [period.name for period, sample in training.items() if not count_names(sample)]:
         raise InputError(
             f"a sample of {budget:,} tokens from {empty[0]} has no names to learn from. "
             "Choose longer periods with --by, or label more text."
         )
-    return Fold(training, {period: own[part::PARTS] for period, own in periods.items()})
+    return Fold(training, {period: members[part::PARTS] for period, members in periods.items()})
 
 
 def _others(documents: Sequence[Document], part: int) -> list[Document]:
@@ -135,11 +139,14 @@ def _off_centre(periods: Periods, by: str) -> Iterator[str]:
     if field_of(by) is not None:
         return
     offsets = {
-        period.name: fmean(document.date.time for document in own if document.date) - period.time
-        for period, own in periods.items()
+        period.name: fmean(document.date.time for document in members if document.date)
+        - period.time
+        for period, members in periods.items()
     }
     length, usual = min(b.time - a.time for a, b in pairwise(periods)), median(offsets.values())
-    if odd := [name for name, own in offsets.items() if abs(own - usual) > _MISPLACED * length]:
+    if odd := [
+        name for name, offset in offsets.items() if abs(offset - usual) > _MISPLACED * length
+    ]:
         yield (
             f"The text of {', '.join(odd)} lies toward one end of its period. Gaps run between the "
             "middles of periods, so its gaps are not those of its text. Choose periods that the "

@@ -39,7 +39,10 @@ def measure_similarity(design: Design, seed: int, jobs: int | None) -> Similarit
         pair: _mean(starmap(shared_part, folds)) for pair, folds in _counted(design, contexts_in)
     }
     texts = design.text or design.periods
-    samples = {period: draw(own, _WORDS, SAMPLE_WORDS, seed, jobs) for period, own in texts.items()}
+    samples = {
+        period: draw(documents, _WORDS, SAMPLE_WORDS, seed, jobs)
+        for period, documents in texts.items()
+    }
     smallest = min(samples, key=lambda period: samples[period].size)
     size = _WORDS.sample_size(samples[smallest].size)
     if size < _WORDS.fewest:
@@ -67,7 +70,10 @@ def _counted(
 ) -> Iterator[tuple[Pair, list[tuple[Counter[Item], Counter[Item]]]]]:
     """For each fold of each pair: what the tagger learned from, and what it was tested on."""
     folds = [
-        [{period: count(own) for period, own in side.items()} for side in (f.training, f.test)]
+        [
+            {period: count(documents) for period, documents in side.items()}
+            for side in (f.training, f.test)
+        ]
         for f in design.folds
     ]
     for a, b in product(design.periods, repeat=2):

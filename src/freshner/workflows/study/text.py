@@ -27,7 +27,7 @@ def equal_text(
     origin = min((document.date.first.year for document in labelled if document.date), default=None)
     # This text is never tested on, so its near-copies do no harm.
     every = shuffled_by_period(list(_without(labelled, text)), by, seed, origin, near=False)
-    named = {period.name: own for period, own in every.items()}
+    named = {period.name: members for period, members in every.items()}
     if missing := [period.name for period in periods if period.name not in named]:
         raise InputError(
             f"--text has nothing from {', '.join(missing)} besides the labelled text. "
@@ -52,8 +52,8 @@ def _without(labelled: Sequence[Document], text: Iterable[Document]) -> Iterator
             for holder, first, last in zip(holders, firsts, lasts, strict=True):
                 origin = corpus.origins[holder]
                 cuts[holder] += (corpus.starts[first] - origin, corpus.ends[last] - origin)
-            for document, own in zip(batch, cuts, strict=True):
-                kept = zip(own[::2], [*own[1::2], None], strict=True)
+            for document, offsets in zip(batch, cuts, strict=True):
+                kept = zip(offsets[::2], [*offsets[1::2], None], strict=True)
                 if rest := "\n\n".join(document.text[start:end] for start, end in kept).strip():
                     yield replace(document, text=rest)
             advance(len(corpus))

@@ -78,8 +78,10 @@ class Bench:
 
     @property
     def _seeding(self) -> SeedSettings:
-        own = self.settings
-        return SeedSettings(own.mentions if isinstance(own, SeedSettings) else _ALL_MENTIONS)
+        settings = self.settings
+        return SeedSettings(
+            settings.mentions if isinstance(settings, SeedSettings) else _ALL_MENTIONS
+        )
 
     def _trial(self, recipe: Recipe) -> Trial:
         design = self.design
@@ -88,15 +90,17 @@ class Bench:
         overlaps: dict[Period, list[Overlap]] = {period: [] for period in design.periods}
         for fold in design.folds:
             tagger = self._trained(self.method, self.settings, fold.training[recipe.train], text)
-            own_text = text if recipe == Recipe.of(recipe.train) else ()  # No cell shows the rest.
-            in_text = Counter(names_in(_tagged(tagger, own_text)))
+            shown_text = (
+                text if recipe == Recipe.of(recipe.train) else ()
+            )  # No cell shows the rest.
+            in_text = Counter(names_in(_tagged(tagger, shown_text)))
             for period, test in fold.test.items():
                 found = list(_tagged(tagger, test))
                 tagged[period] += found
                 overlaps[period].append(Overlap.of(in_text, Counter(names_in(found))))
         return Trial(
             {period: self._scored(period, found) for period, found in tagged.items()},
-            {period: mean_overlap(own) for period, own in overlaps.items()},
+            {period: mean_overlap(by_fold) for period, by_fold in overlaps.items()},
             tagged[max(design.periods)],
         )
 
