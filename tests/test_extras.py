@@ -1,5 +1,6 @@
 import json
 from importlib import metadata
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,5 +21,6 @@ COMMIT = {"vcs": "git", "commit_id": "1a2b"}
     ],
 )
 def test_freshner_is_installed_from_where_it_came_and_never_by_name(monkeypatch, origin, expected):
-    monkeypatch.setattr(metadata.PathDistribution, "read_text", lambda *_: json.dumps(origin))
+    installed = SimpleNamespace(read_text=lambda _: json.dumps(origin))
+    monkeypatch.setattr(metadata, "distribution", lambda _: installed)
     assert pip_source("dask") == expected

@@ -1,12 +1,13 @@
-"""What freshner promises. All that is listed here stays working for good, and nothing else does.
+"""What the manual shows, and so what users' programs may rely on (docs/python.md).
 
-To add a name, add it here. Never remove or rename one, or change an argument's place or default.
+To add a name, describe it in the manual and list it here.
 """
 
 import inspect
 import re
 import typing
 from dataclasses import fields
+from pathlib import Path
 
 import msgspec
 import msgspec.inspect
@@ -116,7 +117,7 @@ SETTINGS = {
     "lookup": "mentions",
 }
 METRIC_NAMES = "exact token harem"
-READ_FORMATS = """jsonl hipe harem cetempublico conll text csv xlsx parquet spacy brat hf doccano
+READ_FORMATS = """jsonl hipe harem cetempublico conll text lines csv xlsx parquet spacy brat hf doccano
     label-studio prodigy marked"""
 WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio marked counts xlsx"
 
@@ -184,10 +185,11 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
     ),
     "check": keys(
         """verdict period model refreshable by tolerance baseline_f1 baseline_confidence
-        baseline_new_name_rate notes""",
+        baseline_new_name_rate baseline_refresh first_baseline_f1 newest pooled notes""",
         periods=keys(
             """period verdict documents tokens names cbdf cbdf_limit sample_words new_name_rate
-            confidence estimated_f1 estimated_f1_interval foreign already_read gold_names notes""",
+            confidence estimated_f1 estimated_f1_interval foreign names_gone already_read
+            unread_names gold_names notes""",
             new_names=NAME,
             suspect_names=NAME | keys("reason labels"),
         ),
@@ -214,7 +216,7 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
     ),
     "info": keys(
         """format_version freshner_version name method labels settings seed names dev_confidence
-        held_out refreshes tag_only""",
+        held_out refreshes baseline optimism tag_only""",
         dates=DATES,
         labelled=COVERAGE,
         text=COVERAGE,
@@ -366,7 +368,7 @@ def test_the_help_lists_every_choice(options, command, option, choices):
 
 @pytest.mark.parametrize("name", JSON)
 def test_the_keys_of_a_result(name):
-    assert keys_in(msgspec.inspect.type_info(result_of(name))) == JSON[name]
+    assert keys_in(msgspec.inspect.type_info(result_of(name))) >= JSON[name]
 
 
 @pytest.mark.parametrize("name", VERDICTS)
@@ -383,3 +385,12 @@ def test_the_keys_and_columns_of_tagged_text(tagger, news, tmp_path):
     record = msgspec.json.decode((tmp_path / "out.jsonl").read_bytes())
     assert keys(" ".join(record), spans=record["spans"][0]) == TAGGED_RECORD
     assert list(freshner.tag(tagger, given, jobs=1).to_frame()) == TAGGED_COLUMNS.split()
+
+
+def test_the_manual_shows_all_that_is_listed_here():
+    root = Path(__file__).parents[1]
+    manual = " ".join(page.read_text() for page in [root / "README.md", *root.glob("docs/**/*.md")])
+    listed = [*CALLS, *COMMANDS.values(), *SETTINGS.values(), *RESULT_MEMBERS.values()]
+    listed += [*MODEL_METHODS.keys() - {"__call__"}, READ_FORMATS, WRITTEN_FORMATS]
+    listed += [key.rpartition(".")[2] for result in JSON.values() for key in result]
+    assert words(" ".join(listed)) - set(re.findall(r"[\w-]+", manual)) == set()

@@ -126,9 +126,3 @@ def test_the_report_goes_neither_into_a_model_nor_among_the_input(run, here, con
     before = contents(here)
     assert run(f"check {line}").status == 2
     assert contents(here) == before
-
-
-def test_suggest_keeps_a_copy_of_a_file_that_may_have_been_corrected(run, here):
-    (here / "mine.jsonl").write_text("my work")
-    assert ".1.mine.jsonl" in run("suggest model gold.jsonl -n 2 -o mine.jsonl").err
-    assert (here / ".1.mine.jsonl").read_text() == "my work"

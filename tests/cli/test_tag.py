@@ -67,6 +67,8 @@ def test_fixes_are_read_in_the_encoding_of_the_text(run, here):
         "tag model news -o news/tagged/",
         "convert news -o news/all.jsonl",
         "suggest model news -n 2 -o news/sample.jsonl",
+        "train news --method lookup -o news/model",
+        "refresh model news -o news/fresher",
     ],
 )
 def test_an_output_that_a_later_run_would_read_is_refused(run, here, contents, command):
@@ -74,16 +76,6 @@ def test_an_output_that_a_later_run_would_read_is_refused(run, here, contents, c
     before, outcome = contents(here), run(command)
     assert (outcome.status, contents(here)) == (2, before)
     assert "is inside an input folder" in outcome.err
-
-
-@pytest.mark.parametrize(
-    "command", ["train news --method lookup -o news/model", "refresh model news -o news/fresher"]
-)
-def test_a_model_that_a_later_run_would_read_gets_a_warning(run, command):
-    run("convert gold.jsonl -o news/gold.jsonl")
-    outcome = run(command)
-    assert outcome.status == 0
-    assert outcome.err.count("is inside an input folder") == 1
 
 
 @pytest.mark.parametrize("output", ["news.jsonl", "news/.hidden/names.jsonl"])

@@ -16,7 +16,7 @@ def test_every_pass_covers_each_document_once(monkeypatch, jobs):
     archive = Archive([Document("a b c", date=date) for date in dates], Tokenizer(), Threads(jobs))
     for _ in range(2):
         assert archive.sum("Counting", len, operator.add, 0) == 15
-        assert archive.coverage == Coverage(5, 15, Dates("1994H2", "1996"))
+        assert archive.coverage == Coverage(5, 15, Dates("1994H2", "1996"), undated=1)
 
 
 def test_an_empty_archive_sums_to_zero():

@@ -8,7 +8,6 @@ import pytest
 import freshner
 from freshner import InputError, Model
 from freshner.io.guard import RECORD
-from freshner.model.external import stamp_of
 from freshner.workflows.tag.folder import LEDGER
 
 ALL = ["a", "b", "c"]
@@ -128,7 +127,7 @@ def test_a_stored_ledger_still_holds_though_options_have_been_added(written, mod
         "retokenize=False, skip_bad=False)"
     )
     source, output = Path("in/a.jsonl"), Path("out/a.jsonl").stat()
-    recipe = (freshner.__version__, model.manifest.name, stamp_of(model.manifest.name), None)
+    recipe = (freshner.__version__, model.manifest.name, [], None)
     stamp = [source.name, f"{source.resolve()} {source.stat().st_size} {source.stat().st_mtime_ns}"]
     origin = hashlib.sha256(f"({(recipe, 'jsonl')}, {options}, {stamp})".encode()).hexdigest()
     entry = {"name": "'a.jsonl'", "origin": origin, "output": [output.st_size, output.st_mtime_ns]}

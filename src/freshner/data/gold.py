@@ -69,12 +69,11 @@ def untaught_dev(dev: Sequence[Document], taught: Sequence[Document]) -> list[Do
     rest = untaught(dev, taught)
     names, left = (sum(map(scored_names, documents)) for documents in (dev, rest))
     if names and not left:
-        raise InputError(
-            "all the names of the dev text are in text that is also in the training set, so they "
-            "cannot measure the model. Take that text out of the training set, or train without "
-            "--dev.",
-            dev[0].place,
+        logger.warning(
+            "All the names of the dev text are in text that is also in the training set, so it "
+            "cannot measure the model, and is left out."
         )
+        return []
     if left < names:
         logger.warning(
             "%d of the dev text's %d names are in text that is also in the training set. They are "
