@@ -147,7 +147,7 @@ def _misfit(document: Document, key: str, fault: str, at: int) -> InputError:
     around = document.text[max(0, at - _CONTEXT) : at + _CONTEXT]
     return InputError(
         f"{key!r} does not fit the text: {fault}, in {around!r}. If the text was edited, make "
-        f"them again, or leave them out with --retokenize ({key}=None in a Document).",
+        f"them again, or leave them out with `retokenize=True` ({key}=None in a Document).",
         document.place,
     )
 

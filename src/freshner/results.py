@@ -6,23 +6,33 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from freshner.errors import FreshnerError
+from freshner.notes import Note
 
 if TYPE_CHECKING:
     import pandas
+
+
+def _plain(value: object) -> str:
+    if not isinstance(value, Note):
+        raise NotImplementedError(f"JSON cannot hold a {type(value).__name__}.")
+    return str(value)
+
+
+_encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 class Result:
     """The base of the frozen dataclasses that workflows return."""
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        record: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        """As the command prints it in JSON."""
+        record: dict[str, Any] = msgspec.json.decode(_encode(self))
         return record
 
 
 def json_of(result: object) -> bytes:
-    """Indented, as `--json` prints it and `report.json` holds it."""
-    return msgspec.json.format(msgspec.json.encode(result)) + b"\n"
+    """Indented, as a command prints it and `report.json` holds it."""
+    return msgspec.json.format(_encode(result)) + b"\n"
 
 
 def frame(rows: Sequence[Mapping[str, Any]]) -> "pandas.DataFrame":

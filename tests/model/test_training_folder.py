@@ -121,7 +121,7 @@ def test_tag_only_leaves_that_of_another_model(model, own_model, training, conte
 
 def test_one_that_was_left_behind_is_replaced_only_by_force(other, own_model, tmp_path):
     own_model.rename(tmp_path / "moved")
-    with pytest.raises(InputError, match=r"holds the training data of freshner-crf.*--force"):
+    with pytest.raises(InputError, match=r"holds the training data of freshner-crf.*`force=True`"):
         other.save(own_model)
     other.save(own_model, force=True)
     assert freshner.names(own_model) == freshner.names(other)

@@ -71,7 +71,7 @@ def test_given_tokens_and_sentences_are_used_as_they_are(cut):
 
 @pytest.mark.parametrize("tokens", [[(1, 1)], [(0, 4)], [(-1, 1)], [(0, 2), (1, 3)]])
 def test_impossible_tokens_are_refused(tokens):
-    with pytest.raises(InputError, match=r"line 2: .* the token .* --retokenize"):
+    with pytest.raises(InputError, match=r"line 2: .* the token .* `retokenize=True`"):
         Tokenizer()([Document("fine"), Document("abc", tokens=tokens, place="line 2")])
 
 

@@ -230,7 +230,7 @@ def test_a_lone_period_is_named_by_its_own_dates(reference_model, news):
 
 def test_a_tag_only_model_needs_a_reference_and_then_estimates(reference_model, both, same, later):
     shared = reference_model.tag_only()
-    with pytest.raises(InputError, match="--reference"):
+    with pytest.raises(InputError, match="`reference=`"):
         freshner.check(shared, later)
     result = freshner.check(shared, later, reference=bare(same))
     assert result.latest.estimated_f1 == both.latest.estimated_f1

@@ -106,7 +106,7 @@ def test_agreeing_on_little_gold_proves_nothing(models, sample, documents, toler
 def test_a_label_that_the_gold_lacks_is_warned_of_and_can_be_left_out(models, marked, caplog):
     gold = [marked("[Ana PER] met [Zoe PER] in York.")]
     assert freshner.diff(*models, TEXT, gold=gold).gain.f1 == pytest.approx(2 / 3 - 2 / 4)
-    assert "--labels PER." in caplog.text
+    assert "`labels=['PER']`." in caplog.text
     assert freshner.diff(*models, TEXT, gold=gold, labels=["PER"]).gain.f1 == 0
     with pytest.raises(InputError, match="has no LOC"):
         freshner.diff(*models, TEXT, gold=gold, labels="PER,LOC")
@@ -124,8 +124,8 @@ def test_no_proof_rests_on_a_label_that_a_or_the_gold_lacks(models, sample, mark
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"tolerance": 0.02}, "--gold"),
-        ({"labels": "PER"}, "--gold"),
+        ({"tolerance": 0.02}, "`gold=`"),
+        ({"labels": "PER"}, "`gold=`"),
         ({"tolerance": 2, "gold": TEXT}, "share of F1"),
     ],
 )

@@ -57,7 +57,7 @@ def test_doubtful_suggestions_are_learned_from_and_never_held_out(news):
 
 
 def test_taught_text_is_refused_unless_it_is_allowed(model, news):
-    with pytest.raises(InputError, match=r"was taught.*--allow-taught"):
+    with pytest.raises(InputError, match=r"was taught.*`allow_taught=True`"):
         freshner.evaluate(model, news(80))
     assert freshner.evaluate(model, news(80), allow_taught=True).f1 > 0.99
 

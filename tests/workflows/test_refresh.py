@@ -138,11 +138,11 @@ def test_what_cannot_be_refreshed_is_refused_with_its_cause(model, news, marked)
     sentences = [excerpt(d, d.text.index(".") + 2, len(d.text)) for d in corrected]
     portuguese = [Document(f"Choveu muito em Vila{n} sem parar.") for n in range(100)]
     for arguments, options, cause in [
-        ((model.tag_only(), text), {}, "--tag-only"),
+        ((model.tag_only(), text), {}, "`tag_only=True`"),
         ((model, [Document(" ")]), {}, "empty"),
         ((model, portuguese), {}, "another language"),
-        ((model, text), {"labelled": corrected, "gold": corrected}, "not in --labelled"),
-        ((model, text), {"labelled": corrected, "gold": sentences}, "not in --labelled"),
+        ((model, text), {"labelled": corrected, "gold": corrected}, "not in `labelled=`"),
+        ((model, text), {"labelled": corrected, "gold": sentences}, "not in `labelled=`"),
         ((model, text), {"gold": list(model.pipe(text))}, "own predictions"),
         ((model, text), {"gold": [marked("We met [Ana PERSON].")]}, "F1 would be zero"),
         ((model, text), {"gold": freshner.suggest(model, text, 5)}, "doubts it"),

@@ -140,7 +140,7 @@ def test_a_field_may_name_the_periods(turnover):
 
 def test_groups_that_run_side_by_side_are_not_periods(turnover):
     desks = [replace(d, meta={"desk": "ab"[number % 2]}) for number, d in enumerate(turnover)]
-    with pytest.raises(InputError, match=r"much the same time.*--where"):
+    with pytest.raises(InputError, match=r"much the same time.*`where=`"):
         lookup(desks, by="field:desk")
 
 
@@ -177,7 +177,7 @@ def test_what_cannot_be_studied_is_refused_with_the_way_out(turnover, options, m
 
 
 def test_undated_documents_are_counted_in_the_error(turnover):
-    with pytest.raises(InputError, match=r"^line 0: .* 5 of the 25 documents.*--date-field"):
+    with pytest.raises(InputError, match=r"^line 0: .* 5 of the 25 documents.*`date_field=`"):
         lookup([replace(d, place=f"line {n}") for n, d in enumerate(redated(turnover, 2001, None))])
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from freshner.cli import options
+from freshner.cli.flags import with_respelled_notes
 from freshner.cli.reading import Reading, reads
 from freshner.cli.report_folder import require_folder
 from freshner.cli.terminal import print_json, say
@@ -85,6 +86,7 @@ def command(
         jobs=jobs,
         cluster=cluster,
     )
+    result = with_respelled_notes(result)
     text = "TEXT" if "-" in inputs or len(inputs) > _MOST_QUOTED_INPUTS else shlex.join(inputs)
     typed = {"model": shlex.quote(model or ""), "text": " ".join([text, *reading.as_typed()])}
     page = write_check(result, output, force=force, **typed)

@@ -1,12 +1,14 @@
 import shlex
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from freshner.cli import options
+from freshner.cli.flags import with_respelled_notes
 from freshner.cli.report_folder import require_folder
 from freshner.cli.terminal import out, plain, print_json, say
 
@@ -60,6 +62,8 @@ def command(
     require_vacant(fresher, force=True)
     say(_ABOUT)
     result = demo(seed=seed, jobs=jobs)
+    check, study = with_respelled_notes(result.check), with_respelled_notes(result.study)
+    result = replace(result, check=check, study=study)
     Guard(force).require(folders)  # A model may have been saved there meanwhile.
     result.model.save(model, force=True)
     result.fresher.save(fresher, force=True)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from freshner.cli.flags import FLAGS
 from freshner.cli.options import assignments
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ class Reading:
         """For a command that is to read the same documents."""
         words = []
         for name, value in self.options.items():
-            flag = "--from" if name == "format" else f"--{name.replace('_', '-')}"
+            flag = FLAGS[name]
             values = map("=".join, value.items()) if isinstance(value, dict) else [value]
             words += [flag if item is True else f"{flag} {shlex.quote(item)}" for item in values]
         return words

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from freshner.cli import options
+from freshner.cli.flags import with_respelled_notes
 from freshner.cli.options import assignments
 from freshner.cli.reading import Reading, reads
 from freshner.cli.report_folder import require_folder
@@ -44,6 +45,7 @@ def command(
         seed=seed,
         jobs=jobs,
     )
+    result = with_respelled_notes(result)
     page = write_study(result, output, force=force)
     (print_json if json else show_study)(result)
     say(f"The report is {page}")

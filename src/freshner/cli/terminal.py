@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from freshner.cli.flags import respelled
+
 if TYPE_CHECKING:
     from freshner.results import Result
 
@@ -37,7 +39,7 @@ def be_quiet(asked: bool) -> None:
 
 
 def complain(message: str) -> None:
-    err.print(Text.assemble(("Error: ", "bold red"), plain(message)), soft_wrap=True)
+    err.print(Text.assemble(("Error: ", "bold red"), plain(respelled(message))), soft_wrap=True)
 
 
 def print_json(result: "Result") -> None:
@@ -85,4 +87,4 @@ class _Messages(logging.Handler):
 
 
 def _show(heading: str, message: str) -> None:
-    err.print(Text.assemble((heading, "yellow"), plain(message)), soft_wrap=True)
+    err.print(Text.assemble((heading, "yellow"), plain(respelled(message))), soft_wrap=True)

@@ -28,8 +28,8 @@ def require_fair(gold: Sequence[Document]) -> None:
     if chosen := next(filter(is_doubtful, gold), None):
         raise InputError(
             "was suggested because the tagger doubts it, so it would make F1 look lower than it "
-            "is. Give these sentences to `refresh --labelled`, and draw gold with "
-            "`suggest --random`.",
+            "is. Give these sentences to `refresh(labelled=...)`, and draw gold with "
+            "`suggest(random=True)`.",
             chosen.place or "A gold document",
         )
 

@@ -57,9 +57,9 @@ def require_successive(periods: Periods, by: str) -> None:
             overlap = earlier[3 * (len(earlier) - 1) // 4] > later[len(later) // 4]
         if overlap or a.time == b.time:
             raise InputError(
-                f"--by {by} gives {a.name!r} and {b.name!r}, which cover much the same time. "
+                f"`by={by!r}` gives {a.name!r} and {b.name!r}, which cover much the same time. "
                 "A study needs periods that follow one another. To study one of these groups, "
-                "select it with --where, and give --by a unit such as year."
+                "select it with `where=`, and give `by=` a unit such as year."
             )
 
 
@@ -69,9 +69,9 @@ def field_of(by: str) -> str | None:
 
 def _dates(documents: Sequence[Document]) -> list[Date]:
     if undated := [document for document in documents if document.date is None]:
-        way_out = "Give each a `date`, or name the field that holds it with --date-field."
+        way_out = "Give each a `date`, or name the field that holds it with `date_field=`."
         if len(undated) < len(documents):
-            way_out += " --since selects only the dated ones."
+            way_out += " `since=` selects only the dated ones."
         raise InputError(
             f"has no date, and in all {len(undated):,} of the {len(documents):,} documents have "
             f"none. {way_out}",

@@ -82,7 +82,7 @@ def _check_labels(in_text: Counter[str], listed: Counter[str], in_dev: Counter[s
     if unlearned := {label: count for label, count in in_dev.items() if label not in learned}:
         logger.warning(
             "Labels that only the dev text has: %s. These names will all count as missed. "
-            "To leave them out, score with `freshner eval --labels`.",
+            "To leave them out, score with `freshner.evaluate(labels=...)`.",
             _listing(unlearned),
         )
 

@@ -62,7 +62,8 @@ def fit(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:
     if not drawn:
         logger.warning(
             "The model is not validated: there is no labelled text, or too little, to score it on. "
-            "Draw a sample with `freshner suggest --random`, correct it, and `freshner eval` on it."
+            "Draw a sample with `freshner.suggest(random=True)`, correct it, and "
+            "`freshner.evaluate()` on it."
         )
         return Fitted(method, trainer.train(data.documents), None, None)
     gold, predicted, sums = list[Document](), list[Document](), []

@@ -172,7 +172,7 @@ def _require_replaceable(
     folder: Path, listed: Iterable[str], force: bool, what: str, place: str
 ) -> None:
     if not force:
-        raise InputError(f"{what}. Give --force to replace it, or in Python force=True.", place)
+        raise InputError(f"{what}. Give `force=True` to replace it.", place)
     if foreign := _contents(folder) - {MANIFEST, *listed}:
         raise InputError(
             f"also holds {min(foreign)}, which would be lost. Move it, or choose another path.",

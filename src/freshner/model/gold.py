@@ -25,4 +25,4 @@ def fair_gold(
     if models:
         require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
     taught = [*learning, *(d for model in models for d in training_of(model).labelled().documents)]
-    return untaught_gold(gold, taught, "Give gold that is new to it, and not in --labelled.")
+    return untaught_gold(gold, taught, "Give gold that is new to it, and not in `labelled=`.")

@@ -73,7 +73,7 @@ class TrainingState:
 
     @classmethod
     def left_out(cls, model: str) -> "TrainingState":
-        cause = "was saved with --tag-only, so it lacks the training data that this needs."
+        cause = "was saved with `tag_only=True`, so it lacks the training data that this needs."
         return cls(Absence(model, cause, "Give the full model."))
 
     def labelled(self) -> LabelledData:

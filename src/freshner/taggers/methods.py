@@ -36,13 +36,13 @@ def trainer_for(method: str, settings: msgspec.Struct, data: TrainingData) -> Tr
     """`settings` come from `settings_for`."""
     chosen = method_named(method)
     if data.lists and not chosen.takes_lists:
-        others = " or ".join(name for name, other in METHODS.items() if other.takes_lists)
+        first, *others = (name for name, other in METHODS.items() if other.takes_lists)
         raise InputError(
             f"{method} learns from labelled text and has no use for name lists. "
-            f"Give --method {others}, or leave --names out."
+            f"Give {' or '.join([f'`method={first!r}`', *others])}, or leave `names=` out."
         )
     if data.vectors and not chosen.takes_vectors:
-        raise InputError(f"{method} has no use for word vectors. Leave --vectors out.")
+        raise InputError(f"{method} has no use for word vectors. Leave `vectors=` out.")
     return chosen.trainer(settings, data)
 
 

@@ -182,21 +182,21 @@ def _leading_names(a: Counter[str], b: Counter[str]) -> tuple[Difference, ...]:
 
 def _require_settings(on: str, sample_words: int, splits: int | None) -> None:
     if on not in UNITS:
-        raise InputError(f"--on takes {' or '.join(UNITS)}, not {on!r}.")
+        raise InputError(f"`on=` takes {' or '.join(UNITS)}, not {on!r}.")
     if sample_words < UNITS[on].fewest:
         raise InputError(
             f"a sample of {sample_words:,} {on} is too small for CBDF. "
-            f"Give --sample-words {UNITS[on].fewest} or more."
+            f"Give `sample_words={UNITS[on].fewest}` or more."
         )
     if splits is not None and splits < 2:
-        raise InputError(f"--splits must be 2 or more, not {splits}. Leave it out to use all 126.")
+        raise InputError(f"`splits=` must be 2 or more, not {splits}. Leave it out to use all 126.")
 
 
 def _require_enough(sample: Sample, on: str, place: str) -> None:
     unit = UNITS[on]
     if sample.size < unit.fewest:
         amount = f"about {sample.size:,}" if sample.size else f"fewer than {unit.per_extract}"
-        way_out = "Give more text" + (", or a --model to find them." if on == "names" else ".")
+        way_out = "Give more text" + (", or a `model=` to find them." if on == "names" else ".")
         raise InputError(
             f"has {amount} {on}, too few for CBDF, which needs {unit.fewest:,} on each side. "
             + way_out,

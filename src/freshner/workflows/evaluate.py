@@ -51,7 +51,7 @@ def evaluate(
     require_fair(documents)
     labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
     if not allow_taught:
-        way_out = "Give gold that is new to it, or score taught text too with --allow-taught."
+        way_out = "Give gold that is new to it, or score taught text too with `allow_taught=True`."
         documents = untaught_gold(documents, training_of(model).labelled().documents, way_out)
     predictions = list(tag(model, documents, jobs=jobs))  # Without fixes, as `suggest` tags.
     # The dev score does not say how well a model should do on taught text.
@@ -114,6 +114,6 @@ def _chosen(
     if labels and (unknown := set(labels) - known):
         problem = f"Neither side has {', '.join(sorted(unknown))}"
         if known.isdisjoint(labels):
-            raise InputError(f"{problem}. --labels takes some of: {', '.join(sorted(known))}.")
+            raise InputError(f"{problem}. `labels=` takes some of: {', '.join(sorted(known))}.")
         logger.warning("%s.", problem)
     return labels or None

@@ -61,7 +61,7 @@ def refresh(
     `seed` is the model's own by default, so that the same documents are held out.
     """
     if text is None and labelled is None:
-        raise InputError("there is nothing new to learn from. Give new text, --labelled, or both.")
+        raise InputError("there is nothing new to learn from. Give new text, `labelled=`, or both.")
     old = opened(model)
     method, training = old.manifest.method, training_of(old)
     training.require()
@@ -192,7 +192,7 @@ def _collapse(outcome: Refresh, old_names: NameCounts, new_names: NameCounts) ->
     if before.f1 - after.f1 > max(COLLAPSE, (high - low) / 2):
         return (
             f"{_fall(before, after)} on the old dev set. Look at the new text and labels, or give "
-            "enough --gold to verify the model on recent text."
+            "enough `gold=` to verify the model on recent text."
         )
     return None
 
@@ -204,7 +204,7 @@ def _loss(before: NameCounts, after: NameCounts) -> str | None:
         if count >= _NAMES_FOR_A_LOSS and new[label] < (1 - LOSS) * count:
             return (
                 f"the new model finds {new[label]:,} {label} in this text, where the old one "
-                f"finds {count:,}. Keep the old model, or give --gold to judge between them."
+                f"finds {count:,}. Keep the old model, or give `gold=` to judge between them."
             )
     return None
 

@@ -58,7 +58,8 @@ def train(
     lists = name_lists(names or {})
     if labelled is None and not lists:
         raise InputError(
-            "there is nothing to learn from. Give labelled text, or --names LABEL=FILE and --text."
+            "there is nothing to learn from. Give labelled text, or "
+            "`names={label: names}` and `text=`."
         )
     method = method or ("cotrain" if labelled is None else "crf")
     chosen = settings_for(method, settings)

@@ -152,7 +152,7 @@ def test_a_list_without_capitals_does_not_spread_to_capitalised_words(text, capl
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
-        ({}, "Give --text"),
+        ({}, "Give `text=`"),
         ({"text": [Document("Nobody came.")]}, "none of the listed names occurs"),
         ({"method": "crf"}, "no use for name lists"),
         ({"settings": {"round": 1}}, "Did you mean rounds"),

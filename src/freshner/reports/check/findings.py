@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from freshner.notes import Note
 from freshner.reports.phrases import interval, points
 from freshner.workflows.check.calendar import UNDATED
 from freshner.workflows.check.result import FEWEST_NAMES, Check, Checked, Name, Suspect
@@ -61,7 +62,7 @@ def advice(check: Check, model: str, text: str) -> Advice:
         longer = " A longer period for --by would have more." * (
             len(check.periods) > 1 and period.names < FEWEST_NAMES and not period.is_all_read
         )
-        return Advice(period.notes[-1] + longer)
+        return Advice(f"{period.shortfall}{longer}")
     if period.is_broken:
         return Advice(
             "Check the input. If it is the right one, train a tagger on text like it:",
@@ -114,21 +115,21 @@ def baselines(check: Check) -> str | None:
 
 
 def notes(check: Check) -> list[str]:
-    """Those of the whole check, then those of its periods. Of notes alike, the latest is given."""
-    alike: dict[str, list[tuple[str, str]]] = {}
+    """Those of the whole check, then those of its periods. Of many with one code, the latest."""
+    several = len(check.periods) > 1
+    by_code: dict[str, list[tuple[str, Note]]] = {}
     for period in check.periods:
         for note in period.notes:
-            alike.setdefault(re.sub(r"[\d,]+", "", note), []).append((period.period, note))
-    found = list(check.notes)
-    for group in alike.values():
-        if len(group) > _NAMED_PERIODS:
-            found.append(
-                f"{group[-1][0]}: {group[-1][1]} {len(group) - 1} other periods are alike."
-            )
+            if several or note != period.shortfall:  # The advice gives that of a lone period.
+                by_code.setdefault(note.code, []).append((period.period, note))
+    found: list[str] = list(check.notes)
+    for alike in by_code.values():
+        if len(alike) > _NAMED_PERIODS:
+            name, note = alike[-1]
+            found.append(f"{name}: {note} {len(alike) - 1} other periods are alike.")
         else:
-            found += [f"{name}: {note}" if len(check.periods) > 1 else note for name, note in group]
-    told = check.verdict == "insufficient" and len(check.periods) == 1  # By the advice.
-    return found[:-1] if told else found
+            found += [f"{name}: {note}" if several else note for name, note in alike]
+    return found
 
 
 def estimate(period: Checked) -> str:

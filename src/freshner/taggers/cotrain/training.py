@@ -52,8 +52,8 @@ class CotrainTrainer(Trainer[CotrainSettings, Cotrained]):
         self._sample = self._earlier  # The sentences that the last `train` learned from.
         if not labelled and not self.archive.coverage.tokens:
             raise InputError(
-                "cotrain learns from text in which the names occur. Give --text, "
-                "or --method lookup to find only the listed names."
+                "cotrain learns from text in which the names occur. Give `text=`, "
+                "or `method='lookup'` to find only the listed names."
             )
         language: str = settings.language
         if language == "auto":

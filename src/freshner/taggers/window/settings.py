@@ -13,7 +13,7 @@ class WindowSettings(Struct, frozen=True):
         bool, Meta(description="Train the weak classifier, which sees only a word's f1 and f2")
     ] = False
 
-    lexicon: Annotated[bool, Meta(description="f4: how each word of --text gets tagged")] = True
+    lexicon: Annotated[bool, Meta(description="f4: how each word of `text=` gets tagged")] = True
     blind_first: Annotated[
         bool, Meta(description="The weak classifier builds the first lexicon")
     ] = True
@@ -24,7 +24,7 @@ class WindowSettings(Struct, frozen=True):
     case_counts: Annotated[
         bool, Meta(description="How often each word is seen, and seen in lower case")
     ] = True
-    vectors: Annotated[bool, Meta(description="Word vectors counted from --text")] = True
+    vectors: Annotated[bool, Meta(description="Word vectors counted from `text=`")] = True
     dimensions: Annotated[int, Meta(ge=1, le=1000, description="The size of a word vector")] = 128
     guesses: Annotated[
         bool, Meta(description="What a word's spelling says of its entry in the lexicon")

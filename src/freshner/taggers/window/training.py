@@ -63,7 +63,7 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         if len(labelled.labels) > MOST_LABELS:
             raise InputError(
                 f"there are {len(labelled.labels)} labels, such as {labelled.labels[0]!r}, and the "
-                f"limit is {MOST_LABELS}. If they are not labels, give --tag-column."
+                f"limit is {MOST_LABELS}. If they are not labels, give `tag_column=`."
             )
         return labelled
 

@@ -22,6 +22,7 @@ from freshner.model.model import (
 )
 from freshner.model.profile import Profile, profile, profiles
 from freshner.model.reference import KnownNames, Reference
+from freshner.notes import Note
 from freshner.parallel.executor import Executor, executor_for
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.methods import METHODS
@@ -56,7 +57,7 @@ def check(
     """
     if not 0 <= tolerance < 1:
         raise InputError(
-            f"--tolerance is a share of F1, such as 0.03 for 3 points, not {tolerance}."
+            f"`tolerance=` is a share of F1, such as 0.03 for 3 points, not {tolerance}."
         )
     model = None if model is None else opened(model)
     tagger, manifest = (tagger_of(model), model.manifest) if model else (GivenNames(), None)
@@ -128,7 +129,7 @@ def _require_reference(manifest: Manifest | None, given: Iterable[Document] | No
     if given is None and (not manifest or manifest.tag_only):
         subject = f"{manifest.name} does" if manifest else "predictions do"
         raise InputError(
-            f"{subject} not bring the text that the tagger was made for. Give --reference: text "
+            f"{subject} not bring the text that the tagger was made for. Give `reference=`: text "
             "from a time when it worked well" + ("." if manifest else ", with its predictions.")
         )
 
@@ -216,28 +217,39 @@ def _limits(
     calendar: Calendar,
     scored: Collection[str] | None,
     has_gold: bool,
-) -> Iterator[str]:
+) -> Iterator[Note]:
     if not calendar.is_in_order:
-        yield "The groups do not follow one another in time, so the worst gives the verdict."
+        template = "The groups do not follow one another in time, so the worst gives the verdict."
+        yield Note("unordered_groups", template)
     elif len(calendar.newest) > 1:
-        yield "The documents without a date may be the newest, so their verdict counts too."
+        template = "The documents without a date may be the newest, so their verdict counts too."
+        yield Note("undated_documents", template)
     if (words := judge.reference.passages.words) < FEWEST_WORDS:
-        yield f"The reference has {words:,} words, which is too few to measure drift."
+        template = "The reference has {words:,} words, which is too few to measure drift."
+        yield Note("small_reference", template, words=words)
     if manifest and scored and (unscored := set(manifest.labels).difference(scored)):
-        yield (
-            f"F1 leaves out {', '.join(sorted(unscored))}: a label counts only if both the "
-            "reference and the gold have it."
+        yield Note(
+            "unscored_labels",
+            "F1 leaves out {labels}: a label counts only if both the reference and the gold have "
+            "it.",
+            labels=sorted(unscored),
         )
     if judge.baseline and judge.baseline.gold < TRUSTED_NAMES:
-        yield (
-            f"The model was validated on {judge.baseline.gold:,} names. Below {TRUSTED_NAMES:,}, "
-            "that F1 is rough, and a fall from it must be larger to count."
-        )
+        yield Note(
+            "rough_baseline",
+            "The model was validated on {names:,} names. Below {trusted:,}, "
+            "that F1 is rough, and a fall from it must be larger to count.",
+            names=judge.baseline.gold, trusted=TRUSTED_NAMES,
+        )  # fmt: skip
     if judge.baseline and not judge.gauge and not has_gold:
-        yield "Only a crf model's F1 can be estimated without labels. For `aged`, give --gold."
+        yield Note(
+            "no_estimate",
+            "Only a crf model's F1 can be estimated without labels. For `aged`, give `gold=`.",
+        )
     if not judge.baseline:
-        way_out = "give a labelled --reference and --gold, or " if manifest else ""
-        yield (
+        way_out = "give a labelled `reference=` and `gold=`, or " if manifest else ""
+        yield Note(
+            "no_baseline",
             "The tagger has no baseline F1, so the verdict cannot be `aged`. "
-            f"For a gate, {way_out}use --fail-on drifted."
+            f"For a gate, {way_out}use `require('drifted')`.",
         )

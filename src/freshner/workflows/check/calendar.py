@@ -66,8 +66,8 @@ class Calendar:
         calendar = cls(by, _periods(sizes, by)) if by else cls._fitting(sizes)
         if (count := len(set(calendar.periods.values()))) > MOST_PERIODS:
             raise InputError(
-                f"--by {by} makes {count:,} periods, and the limit is {MOST_PERIODS}. "
-                "Choose longer ones, or select some with --since."
+                f"`by={by!r}` makes {count:,} periods, and the limit is {MOST_PERIODS}. "
+                "Choose longer ones, or select some with `since=`."
             )
         if by or calendar.by == "week":
             return calendar
@@ -155,7 +155,7 @@ def _sizes(by: str | None, batch: list[Document], _: Number) -> Counter[_Key]:
     for document in batch:
         if by and not field_of(by) and not document.date:
             raise InputError(
-                "has no date. Give it one, name its field with --date-field, or leave --by out.",
+                "has no date. Give it one, name its field with `date_field=`, or leave `by=` out.",
                 document.place or "A document",
             )
         sizes[_key(document, by)] += len(document.text)

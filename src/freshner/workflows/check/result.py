@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from freshner.errors import GateError, InputError
 from freshner.notebook import Displayed
+from freshner.notes import Note
 from freshner.results import Result, frame
 from freshner.scoring.scores import FEWEST_GOLD_NAMES
 
@@ -59,7 +60,7 @@ class Checked(Result):
     gold_names: int  # That went into the estimate.
     new_names: tuple[Name, ...]
     suspect_names: tuple[Suspect, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def is_broken(self) -> bool:
@@ -69,6 +70,11 @@ class Checked(Result):
     @property
     def is_all_read(self) -> bool:
         return self.already_read and self.unread_names < FEWEST_NAMES
+
+    @property
+    def shortfall(self) -> Note | None:
+        """The note that says what a verdict would need, if the text is `insufficient`."""
+        return next((note for note in self.notes if note.code.startswith("insufficient.")), None)
 
     @property
     def harm(self) -> int:
@@ -92,7 +98,7 @@ class Check(Result, Displayed):
     baseline_confidence: float | None
     baseline_new_name_rate: float | None  # To be expected in text like the reference.
     periods: tuple[Checked, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def latest(self) -> Checked:
@@ -130,28 +136,28 @@ def _require(check: Check, gate: str) -> None:
     if check.pooled:
         newest = [*(period for period in newest if period.verdict != "insufficient"), check.pooled]
     for period in newest:
-        if lack := _lack(check, period, gate):
-            raise InputError(f"the gate `{gate}` could not be tested on {period.period}: {lack}")
+        if cause := _why_untestable(check, period, gate):
+            raise InputError(f"the gate `{gate}` could not be tested on {period.period}: {cause}")
 
 
-def _lack(check: Check, period: Checked, gate: str) -> str | None:
+def _why_untestable(check: Check, period: Checked, gate: str) -> str | None:
     """A job that could not have failed must not look like one that passed."""
-    if period.verdict == "insufficient":
-        return period.notes[-1]
+    if period.shortfall:
+        return period.shortfall
     if period.is_all_read and period.gold_names < FEWEST_GOLD_NAMES:
         # A proved refresh's gold speaks for the text that it read, and else that is not fresh.
         is_proved = check.baseline_refresh > 0 and period.verdict == "fresh"
-        return None if is_proved else "The model has read it. Check later text, or give --gold."
+        return None if is_proved else "The model has read it. Check later text, or give `gold=`."
     if gate != "aged":
         return None
     if check.baseline_f1 is None:
-        lack = "a model, " * (check.model is None) + "a labelled --reference and --gold"
+        lack = "a model, " * (check.model is None) + "a labelled `reference=` and `gold=`"
         return f"It cannot fail without {lack}. Or gate on `drifted`."
     low, high = period.estimated_f1_interval or (0, 1)
     has_gauge = period.confidence is not None and (high - low) / 2 <= _WIDEST_MARGIN
     if not has_gauge and period.gold_names < FEWEST_GOLD_NAMES:
         return (
-            f"It cannot fail without --gold for {period.period}, with {FEWEST_GOLD_NAMES} names or "
-            "more. Or gate on `drifted`."
+            f"It cannot fail without `gold=` for {period.period}, with {FEWEST_GOLD_NAMES} names "
+            "or more. Or gate on `drifted`."
         )
     return None

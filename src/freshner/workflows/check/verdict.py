@@ -9,6 +9,7 @@ from freshner.drift.estimate import NAMES, TOKENS, Estimate, Gauge, confidence
 from freshner.drift.reference import FEWEST_WORDS, drift, is_foreign, is_within
 from freshner.model.profile import Evidence, Profile
 from freshner.model.reference import Reference
+from freshner.notes import Note
 from freshner.scoring.scores import FEWEST_GOLD_NAMES, Scores
 from freshner.text.coverage import Dates
 from freshner.workflows.check.names import new_names, suspect_names
@@ -96,12 +97,12 @@ class Judge:
             notes=(
                 *self._blind_spot(sample),
                 *self._notes(text, verdict, foreign, gone),
-                *([self._lack(text, unread, all_read)] if verdict == "insufficient" else []),
+                *([self._shortfall(text, unread, all_read)] if verdict == "insufficient" else []),
             ),
         )
 
     def _knows(self, text: Profile) -> bool:
-        """Format 1 kept no note of the sentences read, but some passages and nearly all names."""
+        """Format 1 kept no record of the sentences read, but some passages and nearly all names."""
         if not self.stored:
             return False
         usual = self.stored.names.usual_new_rate if self.finds_new_names else None
@@ -146,51 +147,71 @@ class Judge:
         low, high = self.baseline.f1_interval or (0, 0)
         return math.hypot(estimate.margin, (high - low) / 2)
 
-    def _blind_spot(self, sample: GoldSample | None) -> Iterator[str]:
+    def _blind_spot(self, sample: GoldSample | None) -> Iterator[Note]:
         if not sample or not self.baseline or self.gauge or self._has_fallen(sample.measured):
             return
         if (margin := self._margin(sample.measured)) > self.tolerance:
-            yield (
-                f"With {sample.names:,} gold names against the baseline's {self.baseline.gold:,}, "
-                f"only a fall of more than {100 * margin:.0f} points would show as `aged`."
-            )
+            yield Note(
+                "wide_margin",
+                "With {names:,} gold names against the baseline's {baseline_names:,}, "
+                "only a fall of more than {points:.0f} points would show as `aged`.",
+                names=sample.names, baseline_names=self.baseline.gold, points=100 * margin,
+            )  # fmt: skip
 
-    def _notes(self, text: Profile, verdict: Verdict, foreign: bool, gone: bool) -> Iterator[str]:
+    def _notes(self, text: Profile, verdict: Verdict, foreign: bool, gone: bool) -> Iterator[Note]:
         if foreign:
-            yield (
+            yield Note(
+                "foreign",
                 "The text lacks the reference's commonest words, so it seems to be in another "
-                "language, or not to be running text. Refreshing will not mend that."
+                "language, or not to be running text. Refreshing will not mend that.",
             )
         elif gone or (verdict == "drifted" and text.names.total < FEWEST_NAMES):
-            yield (
-                f"The tagger found only {text.names.total:,} names in {text.tokens:,} tokens, "
-                f"where the reference has {self.density * text.tokens:,.0f}. The text is damaged "
-                "or of another kind, or the tagger has failed on it."
-            )
+            yield Note(
+                "names_gone",
+                "The tagger found only {names:,} names in {tokens:,} tokens, "
+                "where the reference has {expected:,.0f}. The text is damaged "
+                "or of another kind, or the tagger has failed on it.",
+                names=text.names.total, tokens=text.tokens, expected=self.density * text.tokens,
+            )  # fmt: skip
         if text.repeated_share > _BOILERPLATE:
-            yield (
-                f"{text.repeated_share:.0%} of the text is repeated sentences, such as boilerplate "
-                "or reprints. Each was counted once."
+            yield Note(
+                "repeated_sentences",
+                "{share:.0%} of the text is repeated sentences, such as boilerplate "
+                "or reprints. Each was counted once.",
+                share=text.repeated_share,
             )
 
-    def _lack(self, text: Profile, unread: Evidence, all_read: bool) -> str:
+    def _shortfall(self, text: Profile, unread: Evidence, all_read: bool) -> Note:
+        """Why there is no verdict. `Checked.shortfall` finds it by the start of its code."""
         if all_read and self.reference.passages.words >= FEWEST_WORDS:
-            return (
+            return Note(
+                "insufficient.already_read",
                 "The model has read this text, which makes it surer of itself, right or wrong. "
-                f"A verdict needs {FEWEST_NAMES} names in text that is new to it, or --gold."
+                "A verdict needs {needed} names in text that is new to it, or `gold=`.",
+                needed=FEWEST_NAMES,
             )
         part = text if all_read else unread
         names, words = part.total(NAMES), part.passages.words
+        if names < _NAMES_FOR_A_RATE:
+            template = "A verdict needs {needed} names. The tagger found {names:,}."
+            return Note("insufficient.hardly_any_names", template, needed=FEWEST_NAMES, names=names)
         if names < FEWEST_NAMES:
-            tokens = round(part.total(TOKENS) * FEWEST_NAMES / max(names, 1), -2)
-            about = f": about {tokens:,.0f} tokens of such text" * (names >= _NAMES_FOR_A_RATE)
-            return f"A verdict needs {FEWEST_NAMES} names{about}. The tagger found {names:,}."
+            tokens = round(part.total(TOKENS) * FEWEST_NAMES / names, -2)
+            return Note(
+                "insufficient.names",
+                "A verdict needs {needed} names: about {tokens:,.0f} tokens of such text. "
+                "The tagger found {names:,}.",
+                needed=FEWEST_NAMES, tokens=tokens, names=names,
+            )  # fmt: skip
         if words < FEWEST_WORDS:
-            return f"The text has {words:,} words, and a verdict needs {FEWEST_WORDS:,}."
-        return (
-            f"The reference has {self.reference.passages.words:,} words, and a verdict needs "
-            f"{FEWEST_WORDS:,}. Give more of the text that the tagger was made for to --reference."
-        )
+            template = "The text has {words:,} words, and a verdict needs {needed:,}."
+            return Note("insufficient.words", template, words=words, needed=FEWEST_WORDS)
+        return Note(
+            "insufficient.reference",
+            "The reference has {words:,} words, and a verdict needs {needed:,}. "
+            "Give more of the text that the tagger was made for to `reference=`.",
+            words=self.reference.passages.words, needed=FEWEST_WORDS,
+        )  # fmt: skip
 
 
 def _with_labels(estimate: Estimate | None, sample: GoldSample | None) -> Estimate | None:

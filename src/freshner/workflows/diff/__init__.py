@@ -46,12 +46,12 @@ def diff(
     interval. With `tolerance` too, `no_worse` says if the interval rules out so large a fall in F1.
     """
     if top < 1:
-        raise InputError(f"--top must be 1 or more, not {top}.")
+        raise InputError(f"`top=` must be 1 or more, not {top}.")
     if gold is None and (labels or tolerance is not None):
-        raise InputError("--labels and --tolerance are for measuring F1. Give --gold too.")
+        raise InputError("`labels=` and `tolerance=` are for measuring F1. Give `gold=` too.")
     if tolerance is not None and not 0 < tolerance < 1:
         raise InputError(
-            f"--tolerance is a share of F1 above 0, such as 0.02 for 2 points, not {tolerance}."
+            f"`tolerance=` is a share of F1 above 0, such as 0.02 for 2 points, not {tolerance}."
         )
     a, b = opened(a), opened(b)
     if set(a.labels).isdisjoint(b.labels):
@@ -96,11 +96,11 @@ def _scored(
     if absent := chosen - marked:
         raise InputError(
             f"the gold has no {', '.join(sorted(absent))}. "
-            f"--labels takes some of: {', '.join(sorted(marked))}."
+            f"`labels=` takes some of: {', '.join(sorted(marked))}."
         )
     shared = marked.intersection(a.labels)
     if odd := (chosen or marked.union(a.labels, b.labels)) - shared:
-        way_out = f"Give --labels {','.join(sorted(shared))}" if shared else "Label it as A does"
+        way_out = f"Give `labels={sorted(shared)}`" if shared else "Label it as A does"
         problem = f"A, B and the gold do not all have {', '.join(sorted(odd))}"
         if is_proof:
             raise InputError(f"{problem}, so the test would not be fair. {way_out}.")
@@ -129,7 +129,7 @@ def _is_no_worse(gain: Gain, tolerance: float, names: int, documents: int) -> bo
     fewest = names_to_rule_out(tolerance)
     if names < fewest or documents < AMPLE_DOCUMENTS:
         raise InputError(
-            f"--tolerance {tolerance} needs at least {fewest:,} gold names, in "
+            f"`tolerance={tolerance}` needs at least {fewest:,} gold names, in "
             f"{AMPLE_DOCUMENTS} documents or more. The gold has {names:,} in {documents:,}."
         )
     return rules_out(tolerance, gain, names, documents)

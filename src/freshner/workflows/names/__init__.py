@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) -> Knowledge:
     """An entry for each word or name, or with none, the `top` most frequent names of each label."""
     if top < 1:
-        raise InputError(f"--top must be 1 or more, not {top}.")
+        raise InputError(f"`top=` must be 1 or more, not {top}.")
     asked = [name_key(word) for word in ([words] if isinstance(words, str) else words)]
     if not all(asked):
         raise InputError("an empty string is no word. Give a word, or none for the lists.")
@@ -31,7 +31,7 @@ def names(model: AnyModel, words: str | Iterable[str] = (), *, top: int = 20) ->
     state = training.method_state()
     explanations = [tagger_of(model).explain(name, state) for name in asked]
     if model.manifest.tag_only:
-        logger.warning("The model was saved with --tag-only, and holds no counts of names.")
+        logger.warning("The model was saved with `tag_only=True`, and holds no counts of names.")
     reference = training.reference()
     known = reference.names if reference else KnownNames({}, {}, None)
     ranked = most_frequent(summed(known.taught, known.found))

@@ -11,6 +11,7 @@ from freshner.data.splits import count_tokens, first_tokens
 from freshner.dates import Period
 from freshner.document import Document
 from freshner.errors import InputError
+from freshner.notes import Note
 from freshner.workflows.study.labels import first_readings, labels_in
 from freshner.workflows.study.text import equal_text
 
@@ -39,7 +40,7 @@ class Design:
     text_tokens: int  # Of each period.
     labels: frozenset[str]
     metric: str
-    notes: tuple[str, ...]  # What a reader of the results must know about the data.
+    notes: tuple[Note, ...]  # What a reader of the results must know about the data.
 
     @classmethod
     def of(
@@ -96,14 +97,14 @@ def _usable(periods: Periods, by: str) -> Periods:
     if len(usable) < 2:
         way_out = "Choose shorter periods" if len(periods) < 2 else "Choose longer periods"
         raise InputError(
-            f"--by {by} gives {len(periods)} period(s), and {len(usable)} with {_NEED}. "
+            f"`by={by!r}` gives {len(periods)} period(s), and {len(usable)} with {_NEED}. "
             "Near-copies count once. A study needs two periods, and four for a verdict. "
             f"{way_out}, or label more text."
         )
     if len(usable) > MOST_PERIODS:
         raise InputError(
-            f"--by {by} gives {len(usable)} periods, and the limit is {MOST_PERIODS}. "
-            "Choose longer periods, or fewer with --since and --until."
+            f"`by={by!r}` gives {len(usable)} periods, and the limit is {MOST_PERIODS}. "
+            "Choose longer periods, or fewer with `since=` and `until=`."
         )
     return usable
 
@@ -116,7 +117,7 @@ def _fold(periods: Periods, part: int, budget: int, metric: str) -> Fold:
     if empty := [period.name for period, sample in training.items() if not count_names(sample)]:
         raise InputError(
             f"a sample of {budget:,} tokens from {empty[0]} has no names to learn from. "
-            "Choose longer periods with --by, or label more text."
+            "Choose longer periods with `by=`, or label more text."
         )
     return Fold(training, {period: members[part::PARTS] for period, members in periods.items()})
 
@@ -125,16 +126,19 @@ def _others(documents: Sequence[Document], part: int) -> list[Document]:
     return [document for number, document in enumerate(documents) if number % PARTS != part]
 
 
-def _left_out(copies: int, every: Periods, usable: Periods, by: str) -> Iterator[str]:
+def _left_out(copies: int, every: Periods, usable: Periods, by: str) -> Iterator[Note]:
     if copies:
-        yield f"Left out, since most of their text repeats another's: {copies:,} of the documents."
+        template = "Left out, since most of their text repeats another's: {n:,} of the documents."
+        yield Note("copies_left_out", template, n=copies)
     if small := [period.name for period in every if period not in usable]:
-        yield f"Left out, since a period needs {_NEED}: {', '.join(small)}."
+        template = f"Left out, since a period needs {_NEED}: {{periods}}."
+        yield Note("periods_left_out", template, periods=small)
     if empty := [f"between {a.name} and {b.name}" for a, b in holes([*every], by)]:
-        yield f"There is no labelled text {', or '.join(empty)}. The gaps allow for that."
+        template = "There is no labelled text {between}. The gaps allow for that."
+        yield Note("missing_periods", template, between=", or ".join(empty))
 
 
-def _off_centre(periods: Periods, by: str) -> Iterator[str]:
+def _off_centre(periods: Periods, by: str) -> Iterator[Note]:
     """Gaps run between the middles of periods, which misleads if one is only partly filled."""
     if field_of(by) is not None:
         return
@@ -147,31 +151,37 @@ def _off_centre(periods: Periods, by: str) -> Iterator[str]:
     if odd := [
         name for name, offset in offsets.items() if abs(offset - usual) > _MISPLACED * length
     ]:
-        yield (
-            f"The text of {', '.join(odd)} lies toward one end of its period. Gaps run between the "
+        yield Note(
+            "off_centre",
+            "The text of {periods} lies toward one end of its period. Gaps run between the "
             "middles of periods, so its gaps are not those of its text. Choose periods that the "
-            "dates fill evenly, with --by, --since or --until."
+            "dates fill evenly, with `by=`, `since=` or `until=`.",
+            periods=odd,
         )
 
 
-def _lopsided(sizes: Mapping[str, int], what: str, unit: str) -> Iterator[str]:
+def _lopsided(sizes: Mapping[str, int], what: str, unit: str) -> Iterator[Note]:
     if sizes and min(sizes.values()) * _LOPSIDED < median(sizes.values()):
         smallest = min(sizes, key=sizes.__getitem__)
-        yield (
-            f"Every tagger gets only as much {what} as {smallest} can give, and it has just "
-            f"{sizes[smallest]:,} {unit}. Leave it out with --since or --until, or choose other "
-            "periods."
-        )
+        yield Note(
+            "small_period",
+            "Every tagger gets only as much {what} as {period} can give, and it has just "
+            "{size:,} {unit}. Leave it out with `since=` or `until=`, or choose other periods.",
+            what=what, period=smallest, size=sizes[smallest], unit=unit,
+        )  # fmt: skip
 
 
-def _unlearned(folds: Sequence[Fold], labels: frozenset[str], metric: str) -> Iterator[str]:
+def _unlearned(folds: Sequence[Fold], labels: frozenset[str], metric: str) -> Iterator[Note]:
     lacking: dict[str, set[Period]] = {}
     for fold in folds:
         for period, sample in fold.training.items():
             for label in labels - labels_in(sample, metric):
                 lacking.setdefault(label, set()).add(period)
     for label, periods in sorted(lacking.items()):
-        yield (
-            f"A training sample has no {label} in {', '.join(p.name for p in sorted(periods))}, so "
-            "its tagger finds none. Choose longer periods, or leave the label out with --labels."
+        yield Note(
+            "unlearned_label",
+            "A training sample has no {label} in {periods}, so its tagger finds none. "
+            "Choose longer periods, or leave the label out with `labels=`.",
+            label=label,
+            periods=[period.name for period in sorted(periods)],
         )

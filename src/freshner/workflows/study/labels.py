@@ -25,7 +25,7 @@ def relabelled(
     if unknown := chosen - known:
         raise InputError(
             f"the text has no {', '.join(sorted(unknown))}. "
-            f"--labels takes some of: {', '.join(sorted(known))}."
+            f"`labels=` takes some of: {', '.join(sorted(known))}."
         )
 
     def kept(span: Span) -> list[Span]:

@@ -12,6 +12,7 @@ from freshner.drift.correlation import correlate
 from freshner.drift.decay import Decay, Verdict, fit_decay, verdict_on
 from freshner.kernels.compiled import Doubles
 from freshner.notebook import Displayed
+from freshner.notes import Note
 from freshner.results import Result, frame
 from freshner.scoring.scores import Interval
 from freshner.workflows.study.design import count_names
@@ -88,7 +89,7 @@ class Study(Result, Displayed):
     settings: Mapping[str, Any]
     seed: int
     signature: str
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @classmethod
     def of(

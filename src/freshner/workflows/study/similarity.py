@@ -12,6 +12,7 @@ from freshner.document import Document
 from freshner.drift.cbdf import all_splits, distance
 from freshner.drift.extracts import SAMPLE_WORDS, UNITS, draw, sliced
 from freshner.drift.overlap import Item, Overlap, contexts_in, mean_overlap, names_in, shared_part
+from freshner.notes import Note
 from freshner.parallel.threads import map_in_order
 from freshner.workflows.study.design import Design
 
@@ -26,7 +27,7 @@ class Similarity:
     sample_words: int | None
     names: Mapping[Pair, Overlap]
     contexts: Mapping[Pair, float | None]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def measure_similarity(design: Design, seed: int, jobs: int | None) -> Similarity:
@@ -46,9 +47,12 @@ def measure_similarity(design: Design, seed: int, jobs: int | None) -> Similarit
     smallest = min(samples, key=lambda period: samples[period].size)
     size = _WORDS.sample_size(samples[smallest].size)
     if size < _WORDS.fewest:
-        note = (
-            f"There is no CBDF, which needs {_WORDS.fewest:,} words from every period: "
-            f"{smallest.name} has fewer. Choose longer periods, or give more text with --text."
+        note = Note(
+            "no_cbdf",
+            "There is no CBDF, which needs {needed:,} words from every period: "
+            "{period} has fewer. Choose longer periods, or give more text with `text=`.",
+            needed=_WORDS.fewest,
+            period=smallest.name,
         )
         return Similarity({}, None, names, contexts, (note,))
 

@@ -30,8 +30,8 @@ def equal_text(
     named = {period.name: members for period, members in every.items()}
     if missing := [period.name for period in periods if period.name not in named]:
         raise InputError(
-            f"--text has nothing from {', '.join(missing)} besides the labelled text. "
-            "Give other text from every period, or leave --text out."
+            f"`text=` has nothing from {', '.join(missing)} besides the labelled text. "
+            "Give other text from every period, or leave `text=` out."
         )
     sizes = {period.name: count_tokens(named[period.name]) for period in periods}
     budget = min(sizes.values())
