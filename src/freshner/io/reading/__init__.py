@@ -1,0 +1,1 @@
+"""Bytes and lines from files, folders, URLs and pipes."""
