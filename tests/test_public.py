@@ -117,8 +117,8 @@ SETTINGS = {
     "lookup": "mentions",
 }
 METRIC_NAMES = "exact token harem"
-READ_FORMATS = """jsonl hipe harem cetempublico conll text lines csv xlsx parquet spacy brat hf doccano
-    label-studio prodigy marked"""
+READ_FORMATS = """jsonl hipe harem cetempublico conll text lines csv xlsx parquet spacy brat hf
+    doccano label-studio prodigy marked"""
 WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio marked counts xlsx"
 
 

@@ -12,7 +12,6 @@ from freshner.notes import Note
 
 PACKAGE = Path(freshner.__file__).parent
 DOORS = ("cli", "reports")
-NOT_YET = ("io/", "model/replacing.py", "workflows/tag/folder.py")
 DASK_FLAGS = {"--memory-limit", "--nthreads"}
 
 
@@ -32,7 +31,7 @@ def test_the_library_names_no_flag():
         (name, flag)
         for name, string in library_strings(docstrings=True)
         for flag in re.findall(r"(?<![-\w!])--[a-z][a-z-]+", string)
-        if flag not in DASK_FLAGS and not name.startswith(NOT_YET)
+        if flag not in DASK_FLAGS
     }
     assert not named
 

@@ -55,7 +55,7 @@ def test_a_bad_record_stops_the_reading_or_is_skipped_and_reported_once(save, ca
 def test_a_bad_file_in_a_folder_points_to_skipping(save, tmp_path, caplog):
     save("in/a.txt", "a"), save("in/b.png", b"\x89PNG\0\0"), save("in/c.txt", "c")
     arguments = ["convert", str(tmp_path / "in"), "-o", str(tmp_path / "out.jsonl")]
-    assert "--skip-bad" in str(CliRunner().invoke(app, arguments).exception)
+    assert "`skip_bad=" in str(CliRunner().invoke(app, arguments).exception)
     assert CliRunner().invoke(app, [*arguments, "--skip-bad"]).exit_code == 0
     assert [document.text for document in read(tmp_path / "out.jsonl")] == ["a", "c"]
     assert "b.png" in caplog.text
@@ -70,8 +70,8 @@ def test_what_precedes_the_cut_in_a_compressed_file_is_kept(save, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ([{"text": "a"}, {"text": "b", "date": "03/04/1994"}], "--date-format"),
-        ([{"tokens": ["a"], "ner_tags": [1]}], "--tag-names"),
+        ([{"text": "a"}, {"text": "b", "date": "03/04/1994"}], "`date_format="),
+        ([{"tokens": ["a"], "ner_tags": [1]}], "`tag_names="),
         ([{"body": "a"}], "holds no documents"),
     ],
 )

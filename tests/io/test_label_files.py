@@ -3,7 +3,7 @@ import os
 import pytest
 
 from freshner.errors import InputError
-from freshner.io.labels import read_labels
+from freshner.io.label_files import read_labels
 from freshner.io.options import ReadOptions
 
 OF_THE_INPUT = ReadOptions(

@@ -12,8 +12,8 @@ from freshner import convert
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import read, write
-from freshner.io.atomic import replacing
-from freshner.io.guard import Guard
+from freshner.io.writing.guard import Guard
+from freshner.io.writing.transaction import replacing
 
 DOCUMENTS = [Document("é", [])]
 JSONL = '{"text":"é","spans":[]}\n'.encode()

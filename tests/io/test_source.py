@@ -58,9 +58,9 @@ def test_a_missing_path_or_a_bad_option_is_refused_at_once(save, tmp_path):
         read(tmp_path)
     with pytest.raises(InputError, match=r"gone\.txt: there is no such file"):
         read(save("a.txt", "a"), tmp_path / "gone.txt")
-    with pytest.raises(InputError, match="--from takes jsonl"):
+    with pytest.raises(InputError, match="`format=` takes jsonl"):
         read(tmp_path, format="pdf")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="`encoding="):
         read(tmp_path, encoding="western")
     with pytest.raises(InputError, match="later than"):
         read(tmp_path, since="1995", until="1994")
@@ -70,11 +70,11 @@ def test_a_missing_path_or_a_bad_option_is_refused_at_once(save, tmp_path):
     ("name", "content", "message"),
     [
         ("a.jsonl", " \n", "is empty"),
-        ("a.dat", "date,text\n1994,Ana left.\n", "no format.*'date,text'.*--from"),
+        ("a.dat", "date,text\n1994,Ana left.\n", "no format.*'date,text'.*`format="),
         ("a.tsv", "date\tbody\n1994\tAna left.\n", "no column holds tags"),
         ("a.xlsx", b"PK\3\4\0\0", "not an .xlsx workbook"),
-        ("a.txt", "Ana".encode("utf-16"), "--encoding utf-16"),
-        ("a.jsonl", LINES + '{"text": "é"}'.encode("latin-1"), "line 3001: .*--encoding"),
+        ("a.txt", "Ana".encode("utf-16"), "encoding='utf-16'"),
+        ("a.jsonl", LINES + '{"text": "é"}'.encode("latin-1"), "line 3001: .*`encoding="),
         ("a.jsonl.gz", b"plain", r"not a \.gz file"),
         ("a.jsonl.zip", b"plain", r"not a \.zip file"),
     ],
@@ -140,12 +140,12 @@ def test_documents_are_selected_by_date_and_field(save, options, expected):
 
 def test_documents_whose_date_cannot_tell_are_counted(save, caplog):
     assert texts(read(save("a.jsonl", DATED), since="1994-06")) == "b"
-    assert "too coarse for --since 1994-06: 2" in caplog.text
+    assert "too coarse for `since='1994-06'`: 2" in caplog.text
 
 
 def test_selecting_nothing_is_an_error_for_the_whole_but_not_for_a_part(save):
     source = read(save("a.jsonl", DATED), where={"desk": "tv"})
-    with pytest.raises(InputError, match=r"--where desk=tv selects no document.*desk=sport"):
+    with pytest.raises(InputError, match=r"`where={'desk': 'tv'}` selects no document.*desk=sport"):
         list(source)
     assert texts(source.files[0]) == ""
 
@@ -194,7 +194,7 @@ def test_a_named_encoding_does_not_garble_the_utf8_files_of_a_folder(save, tmp_p
     save("a.txt", "João ".encode("cp1252"))
     save("b.txt", "Müller ")
     save("c.txt", ("É» " + " " * 300_000 + "é").encode("cp1252"))  # It opens like UTF-8.
-    with pytest.raises(InputError, match=r"--encoding cp1252.*every file"):
+    with pytest.raises(InputError, match=r"encoding='cp1252'.*every file"):
         list(read(tmp_path))
     assert texts(read(tmp_path, encoding="cp1252")).split() == ["João", "Müller", "É»", "é"]
 

@@ -7,7 +7,7 @@ import pytest
 
 import freshner
 from freshner import InputError, Model
-from freshner.io.guard import RECORD
+from freshner.io.writing.guard import RECORD
 from freshner.workflows.tag.folder import LEDGER
 
 ALL = ["a", "b", "c"]
@@ -116,7 +116,7 @@ def test_a_folder_with_only_the_ledger_goes_on_and_keeps_its_corrections(written
     assert [written(), written(retokenize=True)] == [[], ALL]
     Path("out", RECORD).unlink()
     Path("out/a.jsonl").write_text("corrected")
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="`force="):
         written()
 
 

@@ -47,7 +47,7 @@ def command(
 ) -> None:
     """Train a tagger on real text, see it age, check it and refresh it."""
     from freshner import convert, demo
-    from freshner.io.guard import Guard, digest_of, note
+    from freshner.io.writing.guard import Guard, digest_of, note
     from freshner.model.folder import require_vacant
     from freshner.reports.check import write_check
     from freshner.reports.study import STUDY_FILES, write_study

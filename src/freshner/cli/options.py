@@ -11,7 +11,7 @@ from freshner.errors import InputError
 
 
 def expanded(output: Path) -> Path:
-    from freshner.io.atomic import output_path
+    from freshner.io.writing.transaction import output_path
 
     return output_path(output)
 

@@ -65,7 +65,7 @@ class Reading:
 
     def labels(self, paths: Sequence[str] | None) -> "list[Source] | None":
         """Labels for the main input, which may or may not be written as that is."""
-        from freshner.io.labels import read_labels
+        from freshner.io.label_files import read_labels
         from freshner.io.options import ReadOptions
 
         options = ReadOptions(**self._without((*_SELECTING, "format")))

@@ -11,10 +11,10 @@ def require_folder(
     path: Path, *inputs: Sequence[str] | None, files: Sequence[str] = (), force: bool = False
 ) -> None:
     """For a report and its other `files`. Refuses now what would fail or do harm later."""
-    from freshner.io.atomic import require_replaceable
-    from freshner.io.guard import Guard
-    from freshner.io.locations import expanded
     from freshner.io.manifests import MANIFEST, belongs_to_model
+    from freshner.io.reading.local import expanded
+    from freshner.io.writing.guard import Guard
+    from freshner.io.writing.transaction import require_replaceable
     from freshner.reports.page import REPORT_FILES
 
     if blocker := next((p for p in (path, *path.parents) if p.exists() and not p.is_dir()), None):

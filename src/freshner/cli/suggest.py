@@ -40,10 +40,10 @@ def command(
     """Pick the sentences most worth labelling, and tag them for a person to correct."""
     from freshner import load, suggest
     from freshner.io import write
-    from freshner.io.atomic import require_replaceable
     from freshner.io.format_table import FORMATS, format_for
-    from freshner.io.guard import Guard
     from freshner.io.protection import protect, require_outside
+    from freshner.io.writing.guard import Guard
+    from freshner.io.writing.transaction import require_replaceable
 
     # Refuse now what would fail after the work.
     source = reading.main(text)

@@ -13,7 +13,7 @@ from freshner.document import Document
 from freshner.kernels.compiled import Ints, Keys
 from freshner.text.characters import in_words
 from freshner.text.corpus import bounds_of
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 
 _WORDS = 4  # In a shingle. A text with every tenth word changed keeps over half of its shingles.
 _FEWEST_SHARED = 6  # Shingles. Fewer are a turn of phrase.
@@ -52,7 +52,7 @@ def near_copies(documents: Sequence[Document]) -> Iterator[tuple[int, int]]:
 def _shingles(documents: Sequence[Document]) -> Iterator[Keys]:
     """Each document's distinct shingles, sorted. Case and punctuation do not count."""
     # Without any given tokens, so that a text and its copy are cut alike.
-    corpus = Tokenizer()([Document(document.text) for document in documents])
+    corpus = standard_tokenizer([Document(document.text) for document in documents])
     types = corpus.vocabulary
     is_word = in_words(types.kinds[types.starts])[corpus.types]
     keys = types.lower_case.keys[corpus.types[is_word]]

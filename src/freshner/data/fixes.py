@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from freshner.errors import InputError
 from freshner.io import Documents, Source
-from freshner.io.files import AnyPath, InputFile
-from freshner.io.locations import files_at
+from freshner.io.reading.files import AnyPath, InputFile
+from freshner.io.reading.locations import files_at
 from freshner.text.typography import name_key
 
 logger = logging.getLogger(__name__)

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from freshner.data.corrections import uncorrected
 from freshner.data.leaks import masked, untaught
-from freshner.document import TAGGED_BY, Document
+from freshner.document import TAGGED_BY, Document, flattened
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
 from freshner.scoring.comparison import scored_names
@@ -18,10 +19,22 @@ _CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many
 
 
 def labelled_documents(source: Documents, purpose: str) -> list[Document]:
-    """Those that have labels. `purpose` ends the sentence "there are no names ..."."""
+    """Those that have labels, with flat names. `purpose` ends "there are no names ..."."""
     documents = list(documents_of(source))
     require_names(documents, purpose)
-    return [document for document in documents if document.spans is not None]
+    labelled = [document for document in documents if document.spans is not None]
+    flat = [_flat(document) for document in labelled]
+    if nested := [old for old, new in zip(labelled, flat, strict=True) if old is not new]:
+        logger.warning(
+            "%s: %d name(s) overlap a longer one, and are left out.",
+            nested[0].place or "The labelled text", len(names_in(labelled)) - len(names_in(flat)),
+        )  # fmt: skip
+    return flat
+
+
+def _flat(document: Document) -> Document:
+    names = flattened(spans := document.spans or ())
+    return document if len(names) == len(spans) else replace(document, spans=names)
 
 
 def require_fair(gold: Sequence[Document]) -> None:

@@ -10,7 +10,7 @@ from freshner.data.splits import Fold, identity
 from freshner.document import Document, Offsets
 from freshner.scoring.comparison import scored_names
 from freshner.text.corpus import owners
-from freshner.text.tokenizer import Tokenizer, laid_out
+from freshner.text.tokenizer import laid_out, standard_tokenizer
 
 _FEWEST_TOKENS = 6  # A shorter sentence, such as a dateline, recurs without being a copy.
 
@@ -51,8 +51,8 @@ def with_added(fold: Fold, added: Sequence[Document]) -> Fold:
 
 def _taught_sentences(held: Sequence[Document], taught: Sequence[Document]) -> list[list[Offsets]]:
     """One text may be cut into documents in two ways, so its sentences with names count too."""
-    corpus = Tokenizer()(held)
-    copied = np.isin(corpus.fingerprints(), Tokenizer()(taught).fingerprints())
+    corpus = standard_tokenizer(held)
+    copied = np.isin(corpus.fingerprints(), standard_tokenizer(taught).fingerprints())
     copied &= np.diff(corpus.sentences) >= _FEWEST_TOKENS
     names = laid_out([[(s.start, s.end) for s in d.spans or ()] for d in held], corpus.origins)
     named = owners(corpus.sentences, np.searchsorted(corpus.ends, names[:, 0], "right"))

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from freshner.errors import InputError
-from freshner.io.files import AnyPath
-from freshner.io.locations import files_at
+from freshner.io.reading.files import AnyPath
+from freshner.io.reading.locations import files_at
 
 logger = logging.getLogger(__name__)
 

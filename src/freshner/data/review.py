@@ -124,7 +124,7 @@ def _check_boundaries(text: LabelledCorpus, documents: Sequence[Document]) -> No
             (start, end, _), *_ = _counted(document.spans or ()) - _counted(kept)
             before, after = document.text[max(start - 15, 0) : start], document.text[end : end + 15]
             logger.warning(
-                "%d span(s) do not begin and end where tokens do, or overlap another, and are not "
+                "%d span(s) do not begin and end where tokens do, and are not "
                 "learned from. The first is %r%s. Mend the offsets, or give the record `tokens`.",
                 text.misfits, f"{before}[{document.text[start:end]:.60}]{after}", _at(document),
             )  # fmt: skip

@@ -11,7 +11,7 @@ import numpy as np
 from freshner.batches import batches
 from freshner.data.copies import near_copies
 from freshner.document import Document, Span
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 from freshner.text.typography import fold
 
 _FOLDS = 5
@@ -84,7 +84,7 @@ def _cut(groups: Sequence[list[Document]], start: float, end: float) -> Fold:
     """Near-copies are left out, since the cuts would fall elsewhere in them."""
     kept, held = [], []
     for document in (d for group in groups for d in group if identity(d) == identity(group[0])):
-        corpus, length = Tokenizer()([document]), len(document.text)
+        corpus, length = standard_tokenizer([document]), len(document.text)
         openings = [0, *corpus.starts[corpus.sentences[1:-1]].tolist(), length]
         first, stop = (openings[round(share * (len(openings) - 1))] for share in (start, end))
         kept += [excerpt(document, a, b) for a, b in ((0, first), (stop, length)) if a < b]
@@ -93,14 +93,14 @@ def _cut(groups: Sequence[list[Document]], start: float, end: float) -> Fold:
 
 
 def count_tokens(documents: Iterable[Document]) -> int:
-    return sum(len(Tokenizer()(batch)) for batch in batches(documents))
+    return sum(len(standard_tokenizer(batch)) for batch in batches(documents))
 
 
 def first_tokens(documents: Iterable[Document], budget: int) -> list[Document]:
     """The documents up to that many tokens, the last of them cut short."""
     kept: list[Document] = []
     for batch in batches(documents if budget else ()):
-        corpus = Tokenizer()(batch)
+        corpus = standard_tokenizer(batch)
         if budget <= len(corpus):
             last = int(np.searchsorted(corpus.documents, budget)) - 1
             end = int(corpus.ends[budget - 1] - corpus.origins[last])

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from freshner.document import Document
+from freshner.document import Document, flattened
 from freshner.text.names import touched_tokens
-from freshner.text.tokenizer import Tokenizer, laid_out
+from freshner.text.tokenizer import laid_out, standard_tokenizer
 from freshner.text.typography import name_key
 
 Item = TypeVar("Item", bound=Hashable)
@@ -47,7 +47,9 @@ def mean_overlap(overlaps: Iterable[Overlap]) -> Overlap:
 
 
 def names_in(documents: Iterable[Document]) -> Iterator[str]:
-    return (name_key(span.text) for document in documents for span in document.spans or ())
+    return (
+        name_key(span.text) for document in documents for span in flattened(document.spans or ())
+    )
 
 
 def contexts_in(documents: Sequence[Document]) -> Counter[tuple[str, str]]:
@@ -55,7 +57,7 @@ def contexts_in(documents: Sequence[Document]) -> Counter[tuple[str, str]]:
 
     The edge of a sentence is no context.
     """
-    corpus = Tokenizer()(documents)
+    corpus = standard_tokenizer(documents)
     spans = [[(span.start, span.end) for span in document.spans or ()] for document in documents]
     firsts, stops = touched_tokens(corpus, laid_out(spans, corpus.origins))
     before = firsts[~np.isin(firsts, corpus.sentences)] - 1

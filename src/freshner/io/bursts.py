@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 
 from freshner.document import Document
-from freshner.io.read_ahead import ReadAhead
+from freshner.io.reading.read_ahead import ReadAhead
 from freshner.io.source import Source
 
 _PAUSE_SECONDS = 0.05  # Too short for a person to notice.

@@ -9,8 +9,8 @@ from freshner.document import Document, check_fit
 from freshner.errors import InputError
 from freshner.io.exports import ExportReader
 from freshner.io.faults import Warnings
-from freshner.io.files import AnyPath
 from freshner.io.options import ReadOptions
+from freshner.io.reading.files import AnyPath
 from freshner.io.source import Source, read
 
 if TYPE_CHECKING:

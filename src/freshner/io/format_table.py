@@ -6,22 +6,17 @@ from pathlib import Path
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import foreign, sheet
-from freshner.io.exports import SHAPES
-from freshner.io.files import PACKED_SUFFIXES, InputFile, inner_suffix
+from freshner.io.exports import SHAPES, doccano, hf, label_studio
 from freshner.io.formats import (
     brat,
     cetempublico,
     conll,
     counts,
     csv,
-    doccano,
     harem,
-    hf,
     hipe,
     html,
     jsonl,
-    label_studio,
     marked,
     parquet,
     spacy,
@@ -29,6 +24,9 @@ from freshner.io.formats import (
     xlsx,
 )
 from freshner.io.options import ReadOptions
+from freshner.io.reading import foreign
+from freshner.io.reading.files import PACKED_SUFFIXES, InputFile, inner_suffix
+from freshner.io.writing import sheet
 
 Reader = Callable[[InputFile, ReadOptions], Iterator[Document]]
 Writer = Callable[[Iterable[Document]], Iterator[bytes]]
@@ -72,7 +70,7 @@ FORMATS = {
     ),
     "brat": Format(brat.read, suffixes=(".ann",)),
     "html": Format(None, suffixes=html.SUFFIXES, write=html.write),
-    # These are shapes of record, which `exports.py` tells apart in JSON and in tables alike.
+    # These are shapes of record, which `exports/` tells apart in JSON and in tables alike.
     "hf": Format(
         jsonl.read, suffixes=(".jsonl",), write=hf.write, json_lines=True, writes_tokens=True
     ),
@@ -94,7 +92,9 @@ _BINARY_SHARE = 0.05  # Of NULs and bad bytes. A text has at most a stray one.
 
 def reader_named(name: str) -> Reader:
     if name not in _READERS:
-        raise InputError(f"{name!r} is not a format to read. --from takes {', '.join(_READERS)}.")
+        raise InputError(
+            f"{name!r} is not a format to read. `format=` takes {', '.join(_READERS)}."
+        )
     return _READERS[name]
 
 
@@ -110,7 +110,7 @@ def reader_of(file: InputFile, options: ReadOptions) -> Reader | None:
     if "\0" in head and head.count("\0") + head.count("\ufffd") > _BINARY_SHARE * len(head):
         raise InputError(
             f"is not {file.encoding or 'UTF-8'} text. If it was saved as Unicode text, give "
-            "--encoding utf-16. If it is a workbook, save it as .xlsx or CSV. If it is an "
+            "`encoding='utf-16'`. If it is a workbook, save it as .xlsx or CSV. If it is an "
             f"archive, unpack it, or give it its suffix: {', '.join(PACKED_SUFFIXES)}.",
             str(file),
         )
@@ -128,7 +128,7 @@ def format_for(path: Path, name: str | None) -> Format:
         return FORMATS[name if (name := _with_suffix(suffix) or "") in _WRITTEN else "jsonl"]
     if name not in _WRITTEN:
         raise InputError(
-            f"{name!r} is not a format that freshner writes. --to takes {', '.join(_WRITTEN)}."
+            f"{name!r} is not a format that freshner writes. `to=` takes {', '.join(_WRITTEN)}."
             + " Prodigy reads jsonl." * (name == "prodigy")
         )
     if name not in (fitting := _STRICT_SUFFIXES.get(suffix, _WRITTEN)):
@@ -157,7 +157,7 @@ def _told(file: InputFile, head: str, options: ReadOptions) -> str:
     opening = head.lstrip().partition("\n")[0].rstrip()
     raise InputError(
         f"is in no format that freshner knows; it begins {opening[:60]!r}. "
-        f"Name its format with --from ({', '.join(_READERS)}), or save it as JSONL: "
+        f"Name its format with `format=` ({', '.join(_READERS)}), or save it as JSONL: "
         'a line such as {"text": "...", "date": "1994-05-17"} for each document.',
         str(file),
     )

@@ -7,9 +7,9 @@ So the encoding and the names of fields apply only where the file needs them.
 from dataclasses import replace
 
 from freshner.errors import InputError
-from freshner.io.files import AnyPath, InputFile
 from freshner.io.options import ReadOptions
-from freshner.io.records import field_at
+from freshner.io.parsing.records import field_at
+from freshner.io.reading.files import AnyPath, InputFile
 from freshner.io.source import Source, files_in
 
 _BLOCK = 1 << 20  # Characters.

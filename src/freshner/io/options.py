@@ -39,7 +39,7 @@ class ReadOptions:
         if self.encoding and not is_encoding(self.encoding):
             raise InputError(
                 f"{self.encoding!r} is not an encoding. "
-                "Give --encoding a name such as utf-8, latin-1, cp1252 or utf-16."
+                "Give `encoding=` a name such as utf-8, latin-1, cp1252 or utf-16."
             )
 
 

@@ -10,12 +10,13 @@ from typing import BinaryIO, cast
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import format_table, sheet, workbook
-from freshner.io.atomic import replacing
+from freshner.io import format_table
 from freshner.io.bursts import read_once
-from freshner.io.files import AnyPath, inner_suffix
 from freshner.io.formats import xlsx
-from freshner.io.guard import Guard
+from freshner.io.reading.files import AnyPath, inner_suffix
+from freshner.io.writing import sheet, workbook
+from freshner.io.writing.guard import Guard
+from freshner.io.writing.transaction import replacing
 
 Tokenize = Callable[[Document], Document]
 
@@ -66,7 +67,7 @@ def write_to(
         if chosen.writes_only_names and count and not any_labelled:
             raise InputError(
                 "the text is unlabeled, so a table of its names would have no rows. "
-                "Use `tag`, or --to marked for a table of the texts."
+                "Use `tag`, or `to='marked'` for a table of the texts."
             )
 
     with _packing(file, name) as stream:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from freshner.errors import InputError
 from freshner.io import Documents, Source, read
-from freshner.io.atomic import output_path
-from freshner.io.files import PACKED_SUFFIXES, AnyPath
 from freshner.io.format_table import format_for
 from freshner.io.manifests import belongs_to_model
+from freshner.io.reading.files import PACKED_SUFFIXES, AnyPath
+from freshner.io.writing.transaction import output_path
 
 _WAY_OUT = "and would be lost. Choose another output."
 

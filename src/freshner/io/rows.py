@@ -10,9 +10,9 @@ import msgspec
 from freshner.errors import InputError
 from freshner.io.exports import ANNOTATION_KEYS
 from freshner.io.faults import Warnings
-from freshner.io.formats import marked
 from freshner.io.options import ReadOptions
-from freshner.io.records import Record
+from freshner.io.parsing import brackets
+from freshner.io.parsing.records import Record
 
 Row = Sequence[str]
 
@@ -22,7 +22,7 @@ _LIST_KEYS = ANNOTATION_KEYS | {"spans", "sentences", "ignore"}
 
 
 def is_header(row: Row, options: ReadOptions) -> bool:
-    headings = [options.text_field] if options.text_field else ["text", marked.HEADING]
+    headings = [options.text_field] if options.text_field else ["text", brackets.HEADING]
     return not {*map(_plain, headings)}.isdisjoint(map(_plain, row))
 
 
@@ -37,8 +37,8 @@ def no_header(rows: Iterable[Row], options: ReadOptions, place: str) -> InputErr
     widest = max(islice(filter(_filled, rows), TITLE_ROWS), key=_filled, default=())
     return InputError(
         f"no column is headed {options.text_field or 'text'!r}. The first full row is "
-        f"{[cell.strip() for cell in widest]!r:.200}. Name the text's column with --text-field, "
-        "or add a header. If a row is a token and its tag, give a text file and --from conll.",
+        f"{[cell.strip() for cell in widest]!r:.200}. Name the text's column with `text_field=`, "
+        "or add a header. If a row is a token and its tag, give a text file and `format='conll'`.",
         place,
     )
 
@@ -52,7 +52,7 @@ def records_under(
     """Each row's place and record. An empty cell is a missing key."""
     keys, text_key = _keys(*header, options), options.text_field or "text"
     if is_marked := text_key not in keys:  # Then `is_header` found the other heading.
-        text_key = marked.HEADING
+        text_key = brackets.HEADING
     heading = [_plain(cell) for cell in header[1] if cell.strip()]
     textless, first_textless = 0, ""
     for place, row in rows:
@@ -73,7 +73,7 @@ def records_under(
         values = {k: cell if k == text_key else _value(k, cell) for k, cell in record.items()}
         if is_marked:
             try:
-                values |= marked.unmarked(str(values.pop(text_key, "")), place)
+                values |= brackets.unmarked(str(values.pop(text_key, "")), place)
             except InputError as error:
                 warnings.skip(error)
                 continue
@@ -87,7 +87,7 @@ def _keys(place: str, header: Row, options: ReadOptions) -> list[str]:
     """The headings, with those that freshner knows in its own spelling."""
     text, date = options.text_field or "text", options.date_field or "date"
     identifier = options.id_field or "id"
-    known = {_plain(key): key for key in ("id", "spans", marked.HEADING, identifier, date, text)}
+    known = {_plain(key): key for key in ("id", "spans", brackets.HEADING, identifier, date, text)}
     width = max(at for at, cell in enumerate(header, 1) if cell.strip())
     keys: dict[str, None] = {}
     for number, cell in enumerate(header[:width], 1):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from freshner.dates import Date
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io.files import InputFile
 from freshner.io.options import ReadOptions
-from freshner.io.records import field_at
+from freshner.io.parsing.records import field_at
+from freshner.io.reading.files import InputFile
 
 
 class Selection:
@@ -18,15 +18,15 @@ class Selection:
         self._until = Date.parse(str(options.until)) if options.until else None
         self._where = {key: _spelled(value) for key, value in (options.where or {}).items()}
         if self._since and self._until and self._since.first > self._until.last:
-            raise InputError(f"--since {self._since} is later than --until {self._until}.")
+            raise InputError(f"`since='{self._since}'` is later than `until='{self._until}'`.")
 
     def __bool__(self) -> bool:
         return bool(self._since or self._until or self._where)
 
     def __str__(self) -> str:
-        bounds = {"--since": self._since, "--until": self._until}
-        typed = [f"{option} {date}" for option, date in bounds.items() if date]
-        return " ".join(typed + [f"--where {key}={value}" for key, value in self._where.items()])
+        given = {"since": self._since, "until": self._until}
+        typed = [f"`{keyword}='{date}'`" for keyword, date in given.items() if date]
+        return " ".join(typed + [f"`where={dict([pair])}`" for pair in self._where.items()])
 
     def of(self, documents: Iterable[Document], file: InputFile) -> Iterator[Document]:
         undecided = 0
@@ -42,7 +42,7 @@ class Selection:
             )
 
     def _in_time(self, date: Date | None) -> bool | None:
-        """None if the date cannot tell, as 1994 cannot for `--since 1994-06`."""
+        """None if the date cannot tell, as 1994 cannot for `since='1994-06'`."""
         since, until = self._since, self._until
         if date is None:
             return None if since or until else True
@@ -55,8 +55,8 @@ class Selection:
 
 def selectable(document: Document) -> dict[str, object]:
     """What `where` can ask about."""
-    own = {"id": document.id, "date": document.date}
-    return {**document.meta, **{key: value for key, value in own.items() if value is not None}}
+    fields = {"id": document.id, "date": document.date}
+    return {**document.meta, **{key: value for key, value in fields.items() if value is not None}}
 
 
 def _has(document: Document, key: str, wanted: str) -> bool:

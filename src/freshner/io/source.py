@@ -13,11 +13,12 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import format_table
 from freshner.io.faults import can_be_skipped
-from freshner.io.files import AnyPath, InputFile, bad_bytes, is_hidden
 from freshner.io.formats import brat
-from freshner.io.locations import expanded, files_at
 from freshner.io.options import ReadOptions
-from freshner.io.records import json_line, record_of
+from freshner.io.parsing.records import json_line, record_of
+from freshner.io.reading.files import AnyPath, InputFile, bad_bytes, is_hidden
+from freshner.io.reading.local import expanded
+from freshner.io.reading.locations import files_at
 from freshner.io.selection import Selection, selectable
 
 Item = TypeVar("Item")
@@ -130,7 +131,7 @@ class Source:
             if not any_read and self._is_one_file:
                 raise
             if not options.skip_bad and can_be_skipped(error):
-                raise InputError(f"{error} With --skip-bad, the rest is read.") from None
+                raise InputError(f"{error} With `skip_bad=True`, the rest is read.") from None
             file.warnings.skip(error, "the rest of a file" if any_read else "a file")
         finally:
             file.release()
@@ -185,7 +186,7 @@ def in_shards(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator
 def read(path: AnyPath, /, *more: AnyPath, **options: Any) -> Source:
     """The documents in files, in folders, at URLs or on standard input (`-`), in the order given.
 
-    The options are the commands' reading options, with `format` for `--from`. A missing path is
+    The options are the commands' reading options. A missing path is
     refused at once, but nothing is read until the result is iterated, which it can be any number
     of times. Only a long pipe is used up by a function that reads it once, such as `tag`.
     """

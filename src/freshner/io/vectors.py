@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from freshner.errors import InputError
 from freshner.extras import spacy_pipeline
-from freshner.io.files import InputFile
+from freshner.io.reading.files import InputFile
 
 Vectors = tuple[list[str], NDArray[np.float32]]
 

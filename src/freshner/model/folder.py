@@ -11,9 +11,9 @@ import msgspec
 
 from freshner.errors import InputError
 from freshner.io.manifests import MANIFEST, Header, belongs_to_model, header_of, real_path
+from freshner.io.writing.folders import Folder, interruption_hint, replace_folders
 from freshner.model.layout import FORMAT_VERSION, LAYOUTS, checksum, training_path
 from freshner.model.manifest import LearnedName, Manifest
-from freshner.model.replacing import Folder, interruption_hint, replace_folders
 from freshner.model.training_folder import GITIGNORE, Absence, read_training, training_files
 from freshner.results import json_of
 

@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 
 from freshner.arguments import checked
@@ -72,10 +71,7 @@ class Model(Displayed):
 
     def tokenized(self, document: Document) -> Document:
         """The document with the tokens and sentences that the tagger sees."""
-        corpus = self._tagger.tokenizer([document])
-        tokens = list(zip(corpus.starts.tolist(), corpus.ends.tolist(), strict=True))
-        sentences = [(tokens[a][0], tokens[b - 1][1]) for a, b in pairwise(corpus.sentences)]
-        return replace(document, tokens=tokens, sentences=sentences)
+        return self._tagger.tokenizer.tokenized(document)
 
     def __repr__(self) -> str:
         return f"<Model {self.manifest.name}: {', '.join(self.labels)}>"

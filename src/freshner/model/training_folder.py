@@ -8,8 +8,8 @@ import msgspec
 
 from freshner.errors import InputError
 from freshner.io.manifests import MANIFEST, Header
+from freshner.io.writing.folders import interruption_hint
 from freshner.model.layout import FORMAT_VERSION, checksum
-from freshner.model.replacing import interruption_hint
 from freshner.results import json_of
 
 GITIGNORE = ".gitignore"

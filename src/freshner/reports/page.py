@@ -8,8 +8,8 @@ from typing import Any
 import jinja2
 from markupsafe import escape
 
-from freshner.io.atomic import output_path, replacing, require_replaceable
-from freshner.io.guard import Guard
+from freshner.io.writing.guard import Guard
+from freshner.io.writing.transaction import output_path, replacing, require_replaceable
 from freshner.results import Result, json_of
 from freshner.version import __version__
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from freshner.io import sheet
+from freshner.io.writing import sheet
 
 
 def as_csv(rows: Sequence[Any]) -> bytes:

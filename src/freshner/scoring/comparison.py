@@ -11,12 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.document import Document, Offsets
+from freshner.document import Document, Offsets, flattened
 from freshner.errors import InputError
 from freshner.kernels.compiled import Ids, Ints, Mask
 from freshner.text import characters
 from freshner.text.corpus import Corpus, bounds_of, ranges
-from freshner.text.tokenizer import Tokenizer, laid_out
+from freshner.text.tokenizer import laid_out, standard_tokenizer
 
 _EXCERPT = 30  # Characters shown where two texts part.
 
@@ -70,7 +70,7 @@ def scored_names(document: Document) -> int:
     ignored = np.zeros(len(document.text), bool)
     for start, end in document.ignore:
         ignored[start:end] = True
-    return sum(not ignored[span.start : span.end].any() for span in document.spans or ())
+    return sum(not ignored[s.start : s.end].any() for s in flattened(document.spans or ()))
 
 
 class Comparison:
@@ -95,7 +95,7 @@ class Comparison:
     @cached_property
     def corpus(self) -> Corpus:
         """The gold documents' own tokens and sentences, or else the default tokeniser's."""
-        return Tokenizer()(self.ruler.documents)
+        return standard_tokenizer(self.ruler.documents)
 
     @cached_property
     def tokens(self) -> Ints:
@@ -115,14 +115,12 @@ class Comparison:
     @cached_property
     def pairs(self) -> Pairs:
         starts, ends = self.predicted.offsets.T
-        firsts = np.searchsorted(np.maximum.accumulate(ends), self.gold.offsets[:, 0], "right")
+        firsts = np.searchsorted(ends, self.gold.offsets[:, 0], "right")
         stops = np.maximum(firsts, np.searchsorted(starts, self.gold.offsets[:, 1]))
         gold, predicted = (
             np.repeat(np.arange(len(firsts)), stops - firsts),
             ranges(firsts, stops)[0],
         )
-        overlap = ends[predicted] > self.gold.offsets[gold, 0]  # A nested name may end earlier.
-        gold, predicted = gold[overlap], predicted[overlap]
         unallowed = self.predicted.readings[predicted] & ~self.gold.readings[gold]
         return Pairs(gold, predicted, ~unallowed.any(axis=1))
 
@@ -134,7 +132,7 @@ class Comparison:
         return scored
 
     def _mentions(self, ruler: Ruler, vague: bool) -> Side:
-        spans = [document.spans or () for document in ruler.documents]
+        spans = [flattened(document.spans or ()) for document in ruler.documents]
         offsets = ruler.measure(
             [[(span.start, span.end) for span in document_spans] for document_spans in spans]
         )

@@ -12,7 +12,7 @@ from freshner.taggers.calibration import Calibration
 from freshner.taggers.explanation import Explanation
 from freshner.text.corpus import Corpus
 from freshner.text.names import Names
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import Tokenizer, standard_tokenizer
 
 # The files that a method keeps for itself in a model's training data, by name.
 MethodState = Mapping[str, bytes]
@@ -96,7 +96,7 @@ class GivenNames(Tagger):
     """Stands for another system, whose names the documents bring with them."""
 
     labels: tuple[str, ...] = ()
-    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    tokenizer: Tokenizer = standard_tokenizer
 
     def tag(self, documents: Sequence[Document], examine: bool = False) -> Findings:
         return Findings(self.tokenizer(documents), [flattened(d.spans or ()) for d in documents])

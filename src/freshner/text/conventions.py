@@ -14,7 +14,7 @@ from freshner.kernels.compiled import Ints
 from freshner.text.characters import DIGIT, MARKS, UPPER
 from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
-from freshner.text.tokenizer import ORDINAL, Tokenizer, laid_out, stem_class
+from freshner.text.tokenizer import ORDINAL, Tokenizer, laid_out, standard_tokenizer, stem_class
 from freshner.text.typography import fold
 
 _SAMPLE_BATCHES = 20  # Three million words show every abbreviation that matters.
@@ -35,7 +35,7 @@ def learn_tokenizer(labelled: Sequence[Document], text: Iterable[Document] = ())
     """Follow the given tokens where there are any, and else the edges of the labelled names."""
     given = [document for document in labelled if document.tokens is not None]
     raw = [document for document in labelled if document.tokens is None]
-    tokenizer = Tokenizer()
+    tokenizer = standard_tokenizer
     joined: Counter[str] = Counter()
     apart: Counter[str] = Counter()
     stems: set[str] = set()

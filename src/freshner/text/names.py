@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from freshner.document import SCORE_DIGITS, TAGGED_BY, Document, Span
+from freshner.document import SCORE_DIGITS, TAGGED_BY, Document, Span, flattened
 from freshner.kernels.compiled import Doubles, Ids, Ints, Mask, kernel
 from freshner.text.corpus import Corpus, ranges
 from freshner.text.tokenizer import laid_out
@@ -69,13 +69,13 @@ class LabelledCorpus:
     labels: tuple[str, ...]
     names: Names
     unknown: Mask  # (tokens,) Ignored, or under a span that cuts a token: neither name nor not.
-    misfits: int  # Spans that cut a token or overlap an earlier span.
+    misfits: int  # Spans that cut a token.
     second_hand: Mask  # (tokens,) Labelled by a tagger, as `tagged_by` shows.
 
     @classmethod
     def align(cls, corpus: Corpus, documents: Sequence[Document]) -> "LabelledCorpus":
         """Lay the documents' spans on the tokens. No sentence ends within a name."""
-        spans = [sorted(d.spans or (), key=lambda s: (s.start, -s.end)) for d in documents]
+        spans = [flattened(document.spans or ()) for document in documents]
         written = np.array(
             [span.label for document_spans in spans for span in document_spans], object
         )

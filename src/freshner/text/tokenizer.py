@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -73,6 +73,13 @@ class Tokenizer:
         sentences = np.append(np.flatnonzero(opens), len(types))
         return Corpus(vocabulary, types, starts, ends, sentences, bounds, origins)
 
+    def tokenized(self, document: Document) -> Document:
+        """The document with its tokens and sentences."""
+        corpus = self([document])
+        tokens = list(zip(corpus.starts.tolist(), corpus.ends.tolist(), strict=True))
+        sentences = [(tokens[a][0], tokens[b - 1][1]) for a, b in pairwise(corpus.sentences)]
+        return replace(document, tokens=tokens, sentences=sentences)
+
     def _scan(
         self, codes: Codes, kinds: Bytes, origins: Ints, raw: Mask
     ) -> tuple[Ints, Ints, Mask]:
@@ -128,6 +135,10 @@ class Tokenizer:
                 + scanner.TRAILING * (mark in self.trailing)
             )
         return places
+
+
+# For work in which no model has a say, so that its results are the same whatever the tagger.
+standard_tokenizer = Tokenizer()
 
 
 def laid_out(offsets: Sequence[Sequence[Offsets]], origins: Ints) -> Ints:

@@ -64,7 +64,7 @@ def test_comments_give_a_document_its_id_and_date(save):
 
 
 def test_two_opinions_need_a_tag_column(save):
-    with pytest.raises(InputError, match=r"columns 2 and 3 .* --tag-column"):
+    with pytest.raises(InputError, match=r"columns 2 and 3 .* `tag_column="):
         list(read(save("a.conll", "Ana B-PER B-PER\nleft O B-ORG\n")))
 
 
@@ -76,7 +76,7 @@ def test_a_tag_column_is_a_number_or_a_name(save, names, column):
 
 def test_integer_tags_need_their_names(save, names):
     path = save("a.conll", "Ana\t1\nLima\t2\nleft\t0\n")
-    with pytest.raises(InputError, match="--tag-names"):
+    with pytest.raises(InputError, match="`tag_names="):
         list(read(path))
     assert names(read(path, tag_names=["O", "B-PER", "I-PER"])) == [["Ana Lima/PER"]]
 

@@ -6,7 +6,8 @@ from html.parser import HTMLParser
 import pytest
 
 from freshner.document import Document, Span
-from freshner.io import sheet, write
+from freshner.io import write
+from freshner.io.writing import sheet
 
 MARKUP = '"><script src=x></script>&amp;\x1b[31m'
 

@@ -48,11 +48,11 @@ def test_indented_records_need_no_array(save, names):
         ('[\n{"text": "a"},\n{"text": "b"}', "line 3: this is not valid JSON"),
         ('["a", "b"]', "not a record"),
         ("[]", "holds no documents"),
-        ('{"body": "a", "by": "b"}', "body, by.*--text-field"),
+        ('{"body": "a", "by": "b"}', "body, by.*`text_field="),
         ('{"text": null}', "not a string"),
         ('{"text": "a", "id": [1]}', "string or an integer"),
         ('{"text": "Ana", "spans": [[0, 3, "PER"]]}', "list of objects"),
-        ('{"text": "a b", "tokens": ["a", "c"]}', "offset pairs.*--retokenize"),
+        ('{"text": "a b", "tokens": ["a", "c"]}', "offset pairs.*`retokenize="),
         ('{"text": "a b", "tokens": [[2, 3], [0, 1]]}', r"'tokens' does not fit"),
         ('{"text": "a b", "tokens": [[1, 1]]}', r"the token 1\.\.1 is empty"),
         ('{"text": "a b", "sentences": [[0, 4]]}', r"'sentences' holds \[0, 4\]"),
@@ -86,7 +86,7 @@ def test_other_fields_may_hold_the_text_and_the_date(save):
 
 def test_a_date_field_that_no_record_has_is_warned_of(save, caplog):
     list(read(save("a.jsonl", [ANA]), date_field="published"))
-    assert "--date-field" in caplog.text
+    assert "`date_field=" in caplog.text
 
 
 def test_retokenizing_leaves_out_even_unusable_tokens(save):
@@ -156,7 +156,7 @@ def test_broken_json_is_quoted_where_it_breaks(save):
 def test_unix_time_is_read_only_on_request(save, time):
     path = save("a.jsonl", [{"text": "a", "date": time}])
     assert [str(document.date) for document in read(path, date_format="%s")] == ["1994-05-17"]
-    with pytest.raises(InputError, match="--date-format"):
+    with pytest.raises(InputError, match="`date_format="):
         list(read(path))
 
 
@@ -177,7 +177,7 @@ WORDS = [[0, 3], [4, 8], [9, 13], [13, 14]]  # Of "Ana Lima left."
 )
 def test_tokens_or_sentences_of_another_text_are_refused(save, record):
     path = save("a.jsonl", [record, {"text": "b"}])
-    with pytest.raises(InputError, match=r"line 1: .*--retokenize"):
+    with pytest.raises(InputError, match=r"line 1: .*`retokenize="):
         list(read(path))
     assert [document.text for document in read(path, skip_bad=True)] == ["b"]
     assert [document.tokens for document in read(path, retokenize=True)] == [None, None]

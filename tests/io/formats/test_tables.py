@@ -88,7 +88,7 @@ def test_rows_without_text_are_counted(save, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("date,body\n1994,Ana\n", r"\['date', 'body'\].*--text-field"),
+        ("date,body\n1994,Ana\n", r"\['date', 'body'\].*`text_field="),
         ("text,Text\na,b\n", "line 1: two columns"),
         (CLEAN + "1995,Ana, at last\n", "line 4: the row has more cells"),
         (CLEAN + '1995,"Ana\n1996,Rui\n', "line 4: a quote opens"),

@@ -50,7 +50,7 @@ def test_a_neighbour_settles_the_order_of_day_and_month(save, tmp_path):
 
 def test_an_order_that_nothing_settles_is_asked_for(save):
     path = save("03-04-1994.txt", "a")
-    with pytest.raises(InputError, match="--date-format"):
+    with pytest.raises(InputError, match="`date_format="):
         list(read(path))
     assert dates(read(path, date_format="%m-%d-%Y")) == ["1994-03-04"]
 

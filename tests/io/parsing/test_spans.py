@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from freshner.document import Span
+from freshner.document import Span, flattened
 from freshner.errors import InputError
 from freshner.io import documents_of
-from freshner.io.spans import longest
 
 
 def record(text, *spans):
@@ -25,16 +24,17 @@ def test_whitespace_is_trimmed_and_the_changes_are_counted(caplog):
     assert "1 trimmed of whitespace, 1 dropped as blank" in caplog.text
 
 
-def test_of_repeated_nested_and_overlapping_spans_the_longest_stays(caplog):
+def test_nested_and_overlapping_spans_are_kept_and_repeats_are_not(caplog):
     spans = (19, 22), (0, 4), (0, 14), (0, 14), (10, 18)
-    assert surfaces(record("Vela Lima Bank met Rui", *spans)) == ["Vela Lima Bank", "Rui"]
-    assert "3 dropped as repeating or overlapping" in caplog.text
+    found = surfaces(record("Vela Lima Bank met Rui", *spans))
+    assert found == ["Vela Lima Bank", "Vela", "Bank met", "Rui"]
+    assert "1 dropped as repeats" in caplog.text
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(1, 6))))
 def test_a_span_is_dropped_only_for_one_at_least_as_long(pairs):
     spans = [Span(start, start + length, "N") for start, length in pairs]
-    kept = longest(spans)
+    kept = flattened(spans)
     covered = [at for span in kept for at in range(span.start, span.end)]
     assert covered == sorted(set(covered))
     for span in spans:

@@ -38,7 +38,7 @@ def test_a_date_keeps_the_precision_it_was_written_with(dates, value, expected):
 
 @pytest.mark.parametrize("value", ["May 7", "17/05/94", "soon", "1994-02-30", 769132800, True, 7])
 def test_what_would_need_a_guess_is_refused(dates, value):
-    with pytest.raises(InputError, match=r"line 1: .*--date-format"):
+    with pytest.raises(InputError, match=r"line 1: .*`date_format="):
         dates(value)
 
 
@@ -48,7 +48,7 @@ def test_a_later_date_settles_the_order_of_day_and_month(dates):
 
 
 def test_an_order_that_nothing_settles_is_asked_for(dates):
-    with pytest.raises(InputError, match=r"--date-format '%d\.%m\.%Y'"):
+    with pytest.raises(InputError, match=r"`date_format='%d\.%m\.%Y'"):
         dates("03.04.1994", "05.06.1994")
 
 
@@ -60,5 +60,5 @@ def test_two_orders_in_one_file_are_refused(dates):
 def test_a_date_format_gives_the_order_and_the_precision(dates):
     assert dates("03/04/94", "1995", date_format="%d/%m/%y") == ["1994-04-03", "1995"]
     assert dates("199404", date_format="%Y%m") == ["1994-04"]
-    with pytest.raises(InputError, match="does not fit --date-format"):
+    with pytest.raises(InputError, match="does not fit `date_format="):
         dates("May 1994", date_format="%d/%m/%Y")

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from freshner import Document, InputError, convert
-from freshner.io import guard, read
+from freshner.io import read
+from freshner.io.writing import guard
 
 OLD, NEW = [Document("old")], [Document("new")]
 
@@ -33,7 +34,7 @@ def correct(path):
 
 def test_a_file_of_the_users_is_replaced_only_by_force(save, tmp_path, contents):
     path = save("a.jsonl", "mine")
-    with pytest.raises(InputError, match=r"a.jsonl: exists.*no record.*--force"):
+    with pytest.raises(InputError, match=r"a.jsonl: exists.*no record.*`force="):
         convert(never_read(), path)
     assert contents(tmp_path) == {"a.jsonl": b"mine"}
     convert(OLD, path, force=True)
@@ -55,7 +56,7 @@ def test_a_file_saved_during_the_run_is_kept(path, name):
         yield from NEW
         path.with_name(name).write_text("mine")
 
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="`force="):
         convert(documents(), path.with_name(name))
     assert path.with_name(name).read_text() == "mine"
     assert not list(path.parent.glob("*.part"))

@@ -5,7 +5,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from freshner import Document, InputError, Span, convert
-from freshner.io import read, sheet
+from freshner.io import read
+from freshner.io.writing import sheet
 
 TRICKY = ["=1+1", "{=A1}", "https://example.org", "007", "<r><t>a</t></r>", "_x0041_", "a;=1 & é"]
 

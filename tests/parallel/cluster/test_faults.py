@@ -77,7 +77,7 @@ print(next(tagged).id)"""
 
 def test_a_workers_errors_and_warnings_reach_the_user(model, text, cluster, caplog):
     (text / "3-cut.jsonl").write_text('{"text": "whole"}\n{"text": "cut')
-    with pytest.raises(InputError, match=r"3-cut.jsonl, line 2.*--skip-bad"):
+    with pytest.raises(InputError, match=r"3-cut.jsonl, line 2.*`skip_bad="):
         freshner.tag(model, text, cluster=cluster).write("out/")
     lenient = freshner.read(text, skip_bad=True)
     assert freshner.tag(model, lenient, cluster=cluster).write("out/") == 6 * 120 + 1

@@ -7,7 +7,7 @@ import pytest
 import freshner
 from freshner.cli import app
 from freshner.io import Source
-from freshner.io.guard import RECORD
+from freshner.io.writing.guard import RECORD
 from freshner.workflows.tag.folder import LEDGER
 
 

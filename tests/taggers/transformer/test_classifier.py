@@ -4,7 +4,7 @@ import torch
 
 import encoders
 from freshner import Document
-from freshner.io.tags import Tag
+from freshner.io.parsing.tags import Tag
 from freshner.taggers.transformer.classifier import TokenClassifier
 
 TAG_OF = {"Ana": "B-PER", "Lima": "E-PER", "Porto": "S-LOC", "St": "B-LOC", "Louis": "I-LOC"}

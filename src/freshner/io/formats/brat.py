@@ -9,10 +9,10 @@ from pathlib import Path
 
 from freshner.document import Document, Span, flattened
 from freshner.errors import InputError
-from freshner.io.files import InputFile
 from freshner.io.formats import text as plain_text
 from freshner.io.options import ReadOptions
-from freshner.io.spans import SpanCleaner
+from freshner.io.parsing.spans import SpanCleaner
+from freshner.io.reading.files import InputFile
 
 _SETTINGS = {"annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf"}
 _OTHER_KINDS = tuple("REAMN#*")  # Relations, events, attributes, links, notes and equivalences.
@@ -83,8 +83,8 @@ def _labelled(
     for number, label, offsets, recorded in names:
         reached = 0  # The recorded text is the fragments', joined by spaces.
         for start, end in zip(offsets[::2], offsets[1::2], strict=True):
-            own = recorded if len(offsets) == 2 else recorded[reached : reached + end - start]
-            fragments.append(Span(start - skip, end - skip, label, own))
+            part = recorded if len(offsets) == 2 else recorded[reached : reached + end - start]
+            fragments.append(Span(start - skip, end - skip, label, part))
             places.append(file.place(number))
             reached += end - start + 1
     placed = iter(cleaner.placed(text, fragments, places))
@@ -96,7 +96,7 @@ def _labelled(
             scattered += parts
         else:
             spans.append(Span(parts[0].start, max(part.end for part in parts), label))
-    spans = cleaner.apart(text, spans)
+    spans = cleaner.trimmed(text, spans)
     cleaner.finish()
     if scattered:
         file.warn("names with other words between their fragments are not scored or learned from.")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from freshner.dates import Date
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io.files import InputFile
-from freshner.io.markup import Mark, Parts, after_prolog, documents_from
 from freshner.io.options import ReadOptions
+from freshner.io.parsing.markup import Mark, Parts, after_prolog, documents_from
+from freshner.io.reading.files import InputFile
 
 _OPENING = re.compile(r"(?:<[^>]*>\s*)*?<ext\s[^>]*\bsem\s*=", re.IGNORECASE)
 _SEMESTER = re.compile(r"([0-9]{2})([ab])")

@@ -10,8 +10,10 @@ import msgspec
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import limits, marks
-from freshner.io.columns import (
+from freshner.io import limits
+from freshner.io.options import ReadOptions
+from freshner.io.parsing import provenance
+from freshner.io.parsing.columns import (
     DOCUMENT_MARKER,
     SAMPLE_LINES,
     Layout,
@@ -20,11 +22,10 @@ from freshner.io.columns import (
     layout_of,
     sample_of,
 )
-from freshner.io.files import InputFile
-from freshner.io.options import ReadOptions
-from freshner.io.spelled_dates import DateReader
-from freshner.io.tagged_tokens import tagged_sentences
-from freshner.io.tags import UNKNOWN, Tag, TaggedText, numbered_tag, parse_tag
+from freshner.io.parsing.spelled_dates import DateReader
+from freshner.io.parsing.tags import UNKNOWN, Tag, TaggedText, numbered_tag, parse_tag
+from freshner.io.reading.files import InputFile
+from freshner.io.writing.tagged_tokens import tagged_sentences
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou", ".ts
 
 _FIELD = re.compile(r"# ?([^\W\d][\w:. -]{0,80}?) {1,80}= *+(.*\S|)\s*+")
 _MARKER = re.compile(rf'[\s"\ufeff]*{DOCUMENT_MARKER}|"?# ?newdoc\b(?!"?\t\S)')
-_MARK = re.compile(rf" ({'|'.join(marks.KEYS)})=([\w%.~:/-]*)")
+_MARK = re.compile(rf" ({'|'.join(provenance.KEYS)})=([\w%.~:/-]*)")
 _ID_KEYS = ("id", "newdoc id")
 _QUOTED_OR_INTEGER = re.compile(r'".*"|0|-?[1-9][0-9]{0,17}')
 
@@ -121,7 +122,7 @@ class _Reader:
             return Tag(spelling)
         raise InputError(
             f"{spelling!r:.60} is not a tag such as B-PER, I-PER or O. "
-            "Correct it, or name another column with --tag-column.",
+            "Correct it, or name another column with `tag_column=`.",
             self._file.place(number),
         )
 
@@ -172,7 +173,7 @@ class _Reader:
         except InputError as error:
             self._file.warnings.skip(error, "a document")
             return
-        meta = {key: _identifier(fields[key]) for key in marks.KEYS if key in fields}
+        meta = {key: _identifier(fields[key]) for key in provenance.KEYS if key in fields}
         document = text.document(identifier, date, meta, place)
         if document.ignore:
             self._file.warn("tokens tagged _ are neither scored nor learned from. O means no name.")
@@ -213,7 +214,7 @@ def _blocks(documents: Iterable[Document]) -> Iterator[tuple[str, str, bool]]:
         for sentence in sentences:
             lines += (f"{token}\t{tag}\n" for token, tag in sentence)
             lines.append("\n")
-        pairs = marks.marks_of(document).items()
+        pairs = provenance.marks_of(document).items()
         spelled = "".join(f" {key}={quote(_spelled(value), safe=':/')}" for key, value in pairs)
         yield (
             f"{DOCUMENT_MARKER}{spelled}\tO\n\n",

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from freshner.document import Document
-from freshner.io import sheet
+from freshner.io.writing import sheet
+from freshner.text.typography import name_key
 
 _COLUMNS = ("year", "name", "label", "mentions", "documents")
 
@@ -15,7 +16,7 @@ def tabulate(documents: Iterable[Document]) -> sheet.Table:
     holders: Counter[tuple[str, str, str]] = Counter()
     for document in documents:
         year = f"{document.date.first.year:04}" if document.date else ""
-        names = [(year, " ".join(span.text.split()), span.label) for span in document.spans or ()]
+        names = [(year, name_key(span.text), span.label) for span in document.spans or ()]
         mentions.update(names)
         holders.update(set(names))
     order = sorted(mentions, key=lambda key: (key[0], key[2], -mentions[key], key[1]))

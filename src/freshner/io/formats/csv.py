@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import limits, sheet
+from freshner.io import limits
 from freshner.io.exports import documents_in
-from freshner.io.files import InputFile
 from freshner.io.options import ReadOptions
-from freshner.io.records import Record
+from freshner.io.parsing.records import Record
+from freshner.io.reading.files import InputFile
 from freshner.io.rows import Row, header_among, is_header, no_header, records_under
+from freshner.io.writing import sheet
 
 SUFFIXES = (".csv",)
 

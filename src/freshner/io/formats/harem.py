@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from freshner.document import Document, Span, flattened
 from freshner.errors import InputError
 from freshner.io import limits
-from freshner.io.files import InputFile
-from freshner.io.markup import Mark, Parts, after_prolog, documents_from
 from freshner.io.options import ReadOptions
-from freshner.io.spans import SpanCleaner, trimmed
+from freshner.io.parsing.markup import Mark, Parts, after_prolog, documents_from
+from freshner.io.parsing.spans import SpanCleaner, trimmed
+from freshner.io.reading.files import InputFile
 
 _OPENING = re.compile(r"<colHAREM|<DOC>\s*<DOCID>|<DOC\s+DOCID\s*=")
 _WHITESPACE = re.compile(r"\s+")
@@ -35,7 +35,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
         names = [span for span in marked if not _lies_in(span, omitted)]
         return Document(
             text,
-            cleaner.apart(text, names),
+            cleaner.trimmed(text, names),
             id=fields.pop("id", None),
             ignore=tuple((span.start, span.end) for span in omitted),
             meta=fields,

@@ -8,11 +8,11 @@ from operator import itemgetter
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
-from freshner.io.columns import Row, column_named, sample_of, splits
-from freshner.io.files import InputFile
 from freshner.io.options import ReadOptions
-from freshner.io.spelled_dates import DateReader
-from freshner.io.tags import TaggedText, parse_tag
+from freshner.io.parsing.columns import Row, column_named, sample_of, splits
+from freshner.io.parsing.spelled_dates import DateReader
+from freshner.io.parsing.tags import TaggedText, parse_tag
+from freshner.io.reading.files import InputFile
 
 _DEFAULT_COLUMN = "NE-COARSE-LIT"
 _FIELD = re.compile(r"# (?:\w++:)?(\w++) *+=(.*)")
@@ -33,7 +33,7 @@ class _Reader:
         if top is None:
             raise InputError(
                 f"a HIPE file starts with the columns TOKEN and {_DEFAULT_COLUMN}. "
-                "For other column files, give --from conll.",
+                "For other column files, give `format='conll'`.",
                 str(file),
             )
         self._file = file
@@ -81,7 +81,7 @@ class _Reader:
                 raise InputError(
                     f"the row of {row[0]!r:.60} needs {len(self._header)} columns, with a tag such "
                     f"as B-pers or O under {self._header[self._tag]}. "
-                    "Correct it, or give --tag-column.",
+                    "Correct it, or give `tag_column=`.",
                     self._file.place(number),
                 )
             if token := row[self._token]:

@@ -10,9 +10,9 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.exports import documents_in
-from freshner.io.files import InputFile, bad_bytes
 from freshner.io.options import ReadOptions
-from freshner.io.records import json_line, record_of
+from freshner.io.parsing.records import json_line, record_of
+from freshner.io.reading.files import InputFile, bad_bytes
 
 SUFFIXES = (".jsonl", ".json", ".ndjson")
 
@@ -108,6 +108,6 @@ def _cause(error: msgspec.DecodeError, source: str) -> str:
 def _broken(cause: str, place: str) -> InputError:
     return InputError(
         f"this is not valid JSON ({cause}). If the file was cut off, copy it again. "
-        "If it is in another format, name that with --from.",
+        "If it is in another format, name that with `format=`.",
         place,
     )

@@ -1,59 +1,21 @@
 """A table to correct in a spreadsheet. Its names are marked in the text: [Ana Lima](PER) left."""
 
-import re
 from collections.abc import Iterable
 
-from freshner.document import TAGGED_BY, Document, flattened
-from freshner.errors import InputError
-from freshner.io import sheet
-from freshner.io.marks import SAMPLE_KEYS
-from freshner.io.records import Record
-
-HEADING = "marked_text"
+from freshner.document import TAGGED_BY, Document
+from freshner.io.parsing.brackets import HEADING, marked
+from freshner.io.parsing.provenance import SAMPLE_KEYS
+from freshner.io.writing import sheet
 
 _COLUMNS = ("id", "date", *SAMPLE_KEYS, HEADING, TAGGED_BY)
-_SPECIAL = re.compile(r"[\[\]\\]")
-_ESCAPED = re.compile(r"\\(.)")
-_PLAIN = r"(?:\\.|[^\[\]])++"
-_PIECE = re.compile(rf"\[(?P<name>{_PLAIN})\] ?\( *+(?P<label>[^\[\]()]++)\)|{_PLAIN}")
 
 
 def tabulate(documents: Iterable[Document]) -> sheet.Table:
     return sheet.Table(_COLUMNS, ([_row(document)] for document in documents))
 
 
-def unmarked(cell: str, place: str) -> Record:
-    """The `text` and `spans` of a native record."""
-    text, spans, at = "", [], 0
-    while at < len(cell):
-        if not (piece := _PIECE.match(cell, at)):
-            raise InputError(
-                f"the bracket in {cell[max(0, at - 20) : at + 40]!r} marks no name. Write a name "
-                "as [Ana Lima](PER), and a bracket of the text itself as \\[ or \\].",
-                place,
-            )
-        words = _ESCAPED.sub(r"\1", piece["name"] or piece[0])
-        if piece["label"]:
-            start, label = len(text), piece["label"].strip()
-            spans.append({"start": start, "end": start + len(words), "label": label, "text": words})
-        text, at = text + words, piece.end()
-    return {"text": text, "spans": spans}
-
-
 def _row(document: Document) -> list[object]:
-    known = {"id": document.id, "date": str(document.date or ""), HEADING: _marked(document)}
-    return [known.get(key, document.meta.get(key)) for key in _COLUMNS]
-
-
-def _marked(document: Document) -> str:
-    pieces, reached = [], 0
-    for span in flattened(document.spans or ()):
-        before, name = _escaped(document.text[reached : span.start]), _escaped(span.text)
-        pieces.append(f"{before}[{name}]({span.label})")
-        reached = span.end
     # Unlike an apostrophe, a backslash is taken off again when the table is read.
-    return sheet.inert("".join(pieces) + _escaped(document.text[reached:]), guard="\\")
-
-
-def _escaped(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    cell = sheet.inert(marked(document), guard="\\")
+    known = {"id": document.id, "date": str(document.date or ""), HEADING: cell}
+    return [known.get(key, document.meta.get(key)) for key in _COLUMNS]

@@ -11,11 +11,10 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.extras import optional
 from freshner.io import limits
-from freshner.io.exports import documents_in
-from freshner.io.files import InputFile
-from freshner.io.formats import hf
+from freshner.io.exports import documents_in, hf
 from freshner.io.options import ReadOptions
-from freshner.io.records import Record, field_at
+from freshner.io.parsing.records import Record, field_at
+from freshner.io.reading.files import InputFile
 
 SUFFIXES = (".parquet", ".pq")
 

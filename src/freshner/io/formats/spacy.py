@@ -11,13 +11,13 @@ from freshner.errors import InputError
 from freshner.extras import optional
 from freshner.io import limits
 from freshner.io.exports import documents_in
-from freshner.io.files import InputFile
-from freshner.io.marks import marks_of
 from freshner.io.options import ReadOptions
-from freshner.io.records import Record, fields_of, json_line
-from freshner.io.spans import trimmed
-from freshner.io.tagged_tokens import tagged_tokens
-from freshner.io.tags import OUTSIDE, UNKNOWN, Tag, names_in
+from freshner.io.parsing.provenance import marks_of
+from freshner.io.parsing.records import Record, fields_of, json_line
+from freshner.io.parsing.spans import trimmed
+from freshner.io.parsing.tags import OUTSIDE, UNKNOWN, Tag, names_in
+from freshner.io.reading.files import InputFile
+from freshner.io.writing.tagged_tokens import tagged_tokens
 
 SUFFIXES = (".spacy",)
 

@@ -10,9 +10,9 @@ from freshner.dates import Date
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
-from freshner.io.files import InputFile, Pipe
 from freshner.io.options import ReadOptions
-from freshner.io.spelled_dates import DateReader
+from freshner.io.parsing.spelled_dates import DateReader
+from freshner.io.reading.files import InputFile, Pipe
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,9 @@ _FIGURES = re.compile(r"\d+(?:[-_.]\d+)*", re.ASCII)
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     if not options.format and isinstance(file, Pipe) and file.is_feed():
-        logger.info("%s goes on, so each line is a document. --from text makes it all one.", file)
+        logger.info(
+            "%s goes on, so each line is a document. `format='text'` makes it all one.", file
+        )
         yield from read_lines(file, options)
         return
     with file.text() as stream:

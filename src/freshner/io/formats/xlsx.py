@@ -11,9 +11,9 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.exports import documents_in
-from freshner.io.files import UNREADABLE, InputFile
 from freshner.io.options import ReadOptions
-from freshner.io.records import Record
+from freshner.io.parsing.records import Record
+from freshner.io.reading.files import UNREADABLE, InputFile
 from freshner.io.rows import Row, header_among, no_header, records_under
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -73,7 +73,7 @@ def _check_size(content: io.BytesIO, place: str) -> None:
     if not zipfile.is_zipfile(content):
         raise InputError(
             "is cut off, locked with a password, or not an .xlsx workbook. "
-            "Save it again as .xlsx or CSV. If it is CSV already, give --from csv.",
+            "Save it again as .xlsx or CSV. If it is CSV already, give `format='csv'`.",
             place,
         )
     with zipfile.ZipFile(content) as archive:

@@ -8,9 +8,9 @@ from functools import partial
 from itertools import islice, takewhile
 
 from freshner.errors import InputError
-from freshner.io.files import InputFile
 from freshner.io.options import ReadOptions
-from freshner.io.tags import OUTSIDE, UNKNOWN, parse_tag
+from freshner.io.parsing.tags import OUTSIDE, UNKNOWN, parse_tag
+from freshner.io.reading.files import InputFile
 
 Row = list[str]
 Split = Callable[[str], Row]
@@ -87,7 +87,7 @@ def layout_of(lines: Sequence[str], options: ReadOptions, place: str) -> Layout:
     if not tables:
         raise InputError(
             "there are no rows with a regular number of columns. "
-            "If this is not a file of one token to a row, name its format with --from.",
+            "If this is not a file of one token to a row, name its format with `format=`.",
             place,
         )
     table = max(tables, key=lambda table: (bool(_tag_columns(table)), len(table.columns) > 1))
@@ -95,7 +95,7 @@ def layout_of(lines: Sequence[str], options: ReadOptions, place: str) -> Layout:
     tag = _tag_column(table, options, place)
     others = [at for at in range(len(columns)) if at != tag]
     if not others:
-        raise InputError("--tag-column names the only column, which leaves no tokens.", place)
+        raise InputError("`tag_column=` names the only column, which leaves no tokens.", place)
     token = _headed(header, _TOKEN_HEADERS)
     if token not in others:
         token = next((at for at in others if not _holds_numbers(columns[at])), others[0])
@@ -118,14 +118,14 @@ def layout_of(lines: Sequence[str], options: ReadOptions, place: str) -> Layout:
 
 
 def column_named(choice: int | str, header: Row | None, width: int, place: str) -> int:
-    """The column that `--tag-column` means."""
+    """The column that `tag_column` means."""
     names = [name.casefold() for name in header or ()]
     if str(choice).casefold() in names:
         return names.index(str(choice).casefold())
     if str(choice).isdecimal() and 1 <= int(choice) <= width:
         return int(choice) - 1
     raise InputError(
-        f"there is no column {choice!r}. --tag-column takes a number from 1 to {width}"
+        f"there is no column {choice!r}. `tag_column=` takes a number from 1 to {width}"
         + (f", or one of {', '.join(header)}." if header else "."),
         place,
     )
@@ -143,14 +143,14 @@ def _tag_column(table: _Table, options: ReadOptions, place: str) -> int | None:
     if not found:
         raise InputError(
             f"no column holds tags such as B-PER and O; the first row is "
-            f"{[column[0] for column in columns]!r:.100}. Name the column with --tag-column. "
-            "If this is a table of texts, give --from csv and --text-field.",
+            f"{[column[0] for column in columns]!r:.100}. Name the column with `tag_column=`. "
+            "If this is a table of texts, give `format='csv'` and `text_field=`.",
             place,
         )
     if not all(_is_nested(columns[at], columns[found[0]]) for at in found[1:]):
         raise InputError(
             f"columns {' and '.join(str(at + 1) for at in found)} hold different tags. "
-            "Choose one with --tag-column.",
+            "Choose one with `tag_column=`.",
             place,
         )
     return found[0]

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
-from freshner.io.files import InputFile
 from freshner.io.options import is_encoding
+from freshner.io.reading.files import InputFile
 
 _DECLARATION = re.compile(r"""\s*<\?xml[^>]*\bencoding\s*=\s*["']([\w.:-]+)""")
 _PROLOG = re.compile(r"(?:\s+|<!--.*?-->|<!DOCTYPE[^>[]*\[.*?\]\s*>|<[?!][^>]*>)*+", re.DOTALL)
@@ -113,7 +113,7 @@ def _declared_encoding(file: InputFile) -> str | None:
         return None
     if not is_encoding(found[1]):
         raise InputError(
-            f"declares the unknown encoding {found[1]!r}. Name another with --encoding.", str(file)
+            f"declares the unknown encoding {found[1]!r}. Name another with `encoding=`.", str(file)
         )
     return found[1]
 

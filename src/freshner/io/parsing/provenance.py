@@ -4,7 +4,7 @@ Without them, a tagger's output or a biased sample would pass for gold.
 """
 
 from freshner.document import TAGGED_BY, Document
-from freshner.io.records import Record
+from freshner.io.parsing.records import Record
 
 SAMPLE_KEYS = ("excerpt_of", "suggested")
 KEYS = (*SAMPLE_KEYS, TAGGED_BY)

@@ -13,8 +13,8 @@ from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.faults import Warnings
 from freshner.io.options import ReadOptions
-from freshner.io.spans import SpanCleaner
-from freshner.io.spelled_dates import DateReader
+from freshner.io.parsing.spans import SpanCleaner
+from freshner.io.parsing.spelled_dates import DateReader
 
 Record = dict[str, Any]
 
@@ -136,12 +136,12 @@ class RecordReader:
         self._spans.finish()
         if self._options.id_field and not self._any_identified:
             self._warnings.give(
-                f"no record has an id under {self._options.id_field!r}. Check --id-field.",
+                f"no record has an id under {self._options.id_field!r}. Check `id_field=`.",
                 self._origin,
             )
         if self._options.date_field and not self._any_dated:
             self._warnings.give(
-                f"no record has a date under {self._date_key!r}. Check --date-field.", self._origin
+                f"no record has a date under {self._date_key!r}. Check `date_field=`.", self._origin
             )
 
     def _take_text(self, record: dict[str, Any], place: str) -> str:
@@ -151,13 +151,13 @@ class RecordReader:
             raise InputError(
                 f"the record has no {self._text_key!r}. Its keys are: "
                 f"{', '.join(map(str, record)) or 'none'}. Rename the text's key, or give it "
-                "as --text-field.",
+                "as `text_field=`.",
                 place,
             ) from None
         if not isinstance(text, str):
             raise InputError(
                 f"{self._text_key!r} holds {text!r:.60}, not a string. "
-                "Drop the record, or name another key with --text-field.",
+                "Drop the record, or name another key with `text_field=`.",
                 place,
             )
         if "text" in record:
@@ -187,7 +187,7 @@ class RecordReader:
         if record.get("answer") in ("reject", "ignore"):
             raise InputError(
                 f"the record's answer is {record['answer']!r}, so its spans are not gold. "
-                "Give --from prodigy, which leaves such records out.",
+                "Give `format='prodigy'`, which leaves such records out.",
                 place,
             )
         try:
@@ -213,7 +213,7 @@ class RecordReader:
                 self._warnings.give(
                     f"{key!r} seems to hold names, but they are not read, and the text counts as "
                     'unlabeled. Names go under "spans", each with "start", "end" and "label", '
-                    "unless --from names the tool that wrote them.",
+                    "unless `format=` names the tool that wrote them.",
                     place,
                 )
 
@@ -300,7 +300,7 @@ def _take_stretches(record: Record, key: str, length: int, place: str) -> list[O
         return None  # How many there are, which passes through like any other field.
     if record.pop(key, None) is None:
         return None
-    way_out = "" if key == "ignore" else " --retokenize leaves them out."
+    way_out = "" if key == "ignore" else " `retokenize=True` leaves them out."
     try:
         pairs = msgspec.convert(given, list[Offsets], strict=False)
     except msgspec.ValidationError:

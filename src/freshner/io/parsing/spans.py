@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from freshner.document import Offsets, Span, flattened
+from freshner.document import Offsets, Span
 from freshner.errors import InputError
 from freshner.io.faults import Warnings, WholeFileError
 
@@ -29,8 +29,8 @@ class SpanCleaner:
         self._first_cut = ("", "")  # An example, and its place.
 
     def clean(self, text: str, spans: Sequence[Span], place: str) -> list[Span]:
-        """Spans in text order, with no overlaps. A span's `text` is as recorded, or else empty."""
-        return self.apart(text, self.placed(text, spans, [place] * len(spans)))
+        """Spans in text order, each once. A span's `text` is as recorded, or else empty."""
+        return self.trimmed(text, self.placed(text, spans, [place] * len(spans)))
 
     def placed(self, text: str, spans: Sequence[Span], places: Sequence[str]) -> Sequence[Span]:
         """The same spans, checked, with offsets that count the text's code points."""
@@ -47,9 +47,9 @@ class SpanCleaner:
                 self._note_end(text, span, place)
         return spans
 
-    def apart(self, text: str, spans: Iterable[Span]) -> list[Span]:
-        """Placed spans, trimmed, in text order and with no overlaps."""
-        kept = []
+    def trimmed(self, text: str, spans: Iterable[Span]) -> list[Span]:
+        """Placed spans without whitespace at their edges, in text order and each once."""
+        kept: dict[tuple[int, int, str], Span] = {}
         for span in spans:
             start, end = span.start, span.end
             if not (name := text[start:end].strip()):
@@ -58,11 +58,11 @@ class SpanCleaner:
             if len(name) < end - start:
                 self._changes["trimmed of whitespace"] += 1
                 start, end = trimmed(text, start, end)
-            kept.append(Span(start, end, span.label, name, span.score))
-        apart = flattened(kept)
-        if dropped := len(kept) - len(apart):
-            self._changes["dropped as repeating or overlapping a longer one"] += dropped
-        return apart
+            if (start, end, span.label) in kept:
+                self._changes["dropped as repeats"] += 1
+            else:
+                kept[start, end, span.label] = Span(start, end, span.label, name, span.score)
+        return sorted(kept.values(), key=lambda span: (span.start, -span.end))
 
     def finish(self) -> None:
         if self._ends_seen < _ENDS_JUDGED:

@@ -45,7 +45,7 @@ class DateReader:
 
     def _parse(self, text: str) -> Date | None:
         if len(text) > _LONGEST:
-            raise InputError(f"{text!r:.60}... is not a date. Name another --date-field.")
+            raise InputError(f"{text!r:.60}... is not a date. Name another `date_field=`.")
         if not (text := text.strip()):
             return None
         if self._format and (date := _in_format(text, self._format)):
@@ -55,18 +55,19 @@ class DateReader:
         except InputError:
             if self._format:
                 raise InputError(
-                    f"the date {text!r} does not fit --date-format {self._format}."
+                    f"the date {text!r} does not fit `date_format='{self._format}'`."
                 ) from None
         if date := self._in_figures(text) or _in_words(text):
             return date
         if text.isdecimal() and len(text) >= _SERIAL_DIGITS:
             raise InputError(
                 f"{text!r} is a number and not a date. If it is a spreadsheet's count of days, "
-                "format the column as dates. If it is Unix time, give --date-format %s."
+                "format the column as dates. If it is Unix time, give `date_format='%s'`."
             )
         raise InputError(
             f"{text!r} is not a date that can be read without guessing. Write it as 1994, 1994-05 "
-            "or 1994-05-17, describe it as in --date-format %d/%m/%y, or name another --date-field."
+            "or 1994-05-17, describe it as in `date_format='%d/%m/%y'`, or name another "
+            "`date_field=`."
         )
 
     def _in_figures(self, text: str) -> Date | None:
@@ -80,7 +81,7 @@ class DateReader:
         except ValueError:
             raise InputError(
                 f"{text!r} is not in the calendar with the {'day' if self._day_first else 'month'} "
-                "first. Write all dates in one order, and give it as in --date-format %d/%m/%Y."
+                "first. Write all dates in one order, and give it as in `date_format='%d/%m/%Y'`."
             ) from None
 
     def _is_day_first(self, text: str) -> bool:
@@ -92,7 +93,7 @@ class DateReader:
             mark = re.findall(r"\d([-/_. ])", text)[0]
             raise WholeFileError(
                 f"nothing shows whether the day or the month is first in {text!r}. Give "
-                f"--date-format '%d{mark}%m{mark}%Y' or --date-format '%m{mark}%d{mark}%Y'."
+                f"`date_format='%d{mark}%m{mark}%Y'` or `date_format='%m{mark}%d{mark}%Y'`."
             )
         return self._day_first
 
@@ -116,7 +117,7 @@ def _in_format(text: str, date_format: str) -> Date | None:
         return _in_unix_time(text)
     directives = set(re.findall("%(.)", date_format))
     if not directives & set("YyGcx"):
-        raise WholeFileError(f"--date-format {date_format} has no year. Write it as in %d/%m/%Y.")
+        raise WholeFileError(f"`date_format='{date_format}'` has no year. Write it as in %d/%m/%Y.")
     try:
         day = datetime.datetime.strptime(text, date_format).date()
     except (ValueError, re.error):

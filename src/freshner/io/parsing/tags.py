@@ -46,7 +46,7 @@ def numbered_tag(number: str, names: Sequence[str], place: str) -> Tag:
         return parse_tag(names[int(number)]) or Tag(names[int(number)])
     raise (InputError if names else WholeFileError)(
         f"the tag {number:.20} has no name. If tags are numbers, list what they stand "
-        "for from 0 on, as in --tag-names O,B-PER,I-PER. No name is the letter O.",
+        "for from 0 on, as in `tag_names=['O', 'B-PER', 'I-PER']`. No name is the letter O.",
         place,
     )
 

@@ -18,7 +18,7 @@ from typing import Any, BinaryIO, cast
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.faults import Warnings, WholeFileError
-from freshner.io.replay import Replay, read_already
+from freshner.io.reading.replay import Replay, read_already
 
 AnyPath = str | os.PathLike[str]
 
@@ -357,7 +357,7 @@ class StandardInput(Pipe):
 def bad_bytes(encoding: str | None, place: str | None) -> InputError:
     return InputError(
         f"this is not {encoding or 'utf-8'} text. Name the file's encoding, as in "
-        "--encoding cp1252 or --encoding latin-1. That applies to every file of the command, "
+        "`encoding='cp1252'` or `encoding='latin-1'`. That applies to every file of the command, "
         "except those whose bytes show that they are UTF-8.",
         place,
     )

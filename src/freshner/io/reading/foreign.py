@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from freshner.errors import InputError
-from freshner.io.files import InputFile
+from freshner.io.reading.files import InputFile
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _AS_TEXT, _AS_TABLE = "Save it as plain text (.txt).", "Save it as .xlsx or CSV."

@@ -17,8 +17,8 @@ from fsspec.implementations.local import LocalFileSystem
 
 from freshner.errors import InputError
 from freshner.extras import MissingExtraError
-from freshner.io.files import InputFile, is_hidden
-from freshner.io.locations import files_at
+from freshner.io.reading.files import InputFile, is_hidden
+from freshner.io.reading.local import files_at_path
 
 _SECRETS = re.compile(r"(?<=://)[^/]*:[^/]*@|\?\S*")  # A login, and a query with its token.
 _CHAIN = re.compile(r"((?:[a-z0-9+]+::)*)((?:\[[^]]*\]|.)*?)(::.*)?", re.DOTALL)  # [] for IPv6.
@@ -26,10 +26,10 @@ _CHAIN = re.compile(r"((?:[a-z0-9+]+::)*)((?:\[[^]]*\]|.)*?)(::.*)?", re.DOTALL)
 
 @dataclass(frozen=True)
 class _Url:
-    """Without its secrets. Of a chain such as `zip://a.txt::b.zip`, one link is the file's own."""
+    """Without its secrets. Of a chain such as `zip://a.txt::b.zip`, one link names the file."""
 
     caches: str
-    own: str
+    link: str
     container: str
 
     @classmethod
@@ -39,10 +39,10 @@ class _Url:
         return cls(*found.groups(""))
 
     def __str__(self) -> str:
-        return self.caches + self.own + self.container
+        return self.caches + self.link + self.container
 
     def under(self, parts: Sequence[str]) -> Self:
-        return replace(self, own="/".join([self.own.removesuffix("/"), *parts]))
+        return replace(self, link="/".join([self.link.removesuffix("/"), *parts]))
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class RemoteFile(InputFile):
     def __init__(
         self, entry: _Entry, encoding: str | None, folder: Path | None, skip_bad: bool
     ) -> None:
-        super().__init__(Path(entry.url.own), encoding, folder, skip_bad)
+        super().__init__(Path(entry.url.link), encoding, folder, skip_bad)
         self._entry = entry
         self._copy: _Copy | None = None
 
@@ -102,9 +102,11 @@ class RemoteFile(InputFile):
         return path.name in self._entry.neighbours
 
     def beside(self, path: Path) -> "RemoteFile":
-        own = self._entry
-        key, link = (old.removesuffix(self.path.name) + path.name for old in (own.key, own.url.own))
-        entry = _Entry(own.system, key, replace(own.url, own=link), 0, own.neighbours)
+        this = self._entry
+        key, link = (
+            old.removesuffix(self.path.name) + path.name for old in (this.key, this.url.link)
+        )
+        entry = _Entry(this.system, key, replace(this.url, link=link), 0, this.neighbours)
         other = RemoteFile(entry, self.encoding, self.folder, False)
         other.warnings = self.warnings
         return other
@@ -126,9 +128,9 @@ def files_at_url(given: str, encoding: str | None, skip_bad: bool) -> list[Input
     with _reporting(str(url)):
         system, root = fsspec.url_to_fs(given)
         if isinstance(store := _uncached(system), LocalFileSystem):
-            return files_at(root, encoding, skip_bad)
+            return files_at_path(root, encoding, skip_bad)
         if (facts := store.info(root))["type"] != "directory":
-            alone = frozenset([Path(url.own).name])
+            alone = frozenset([Path(url.link).name])
             entry = _Entry(system, root, url, facts.get("size") or 0, alone)
             return [RemoteFile(entry, encoding, None, skip_bad)]
         listing = store.find(root, detail=True)
@@ -136,13 +138,13 @@ def files_at_url(given: str, encoding: str | None, skip_bad: bool) -> list[Input
     names: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for parts in keys:
         names[parts[:-1]].add(parts[-1])
-    neighbours = {folder: frozenset(own) for folder, own in names.items()}
+    neighbours = {folder: frozenset(files) for folder, files in names.items()}
     files: list[InputFile] = []
     for parts, key in sorted(keys.items()):
         if not key.endswith("/") and not any(map(is_hidden, parts)):
             size = listing[key].get("size") or 0
             entry = _Entry(system, key, url.under(parts), size, neighbours[parts[:-1]])
-            files.append(RemoteFile(entry, encoding, Path(url.own), skip_bad))
+            files.append(RemoteFile(entry, encoding, Path(url.link), skip_bad))
     if not files:
         raise InputError("the folder holds no files.", str(url))
     return files

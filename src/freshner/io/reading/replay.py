@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from freshner.io import limits
 from freshner.io.faults import WholeFileError
-from freshner.io.read_ahead import ReadAhead
+from freshner.io.reading.read_ahead import ReadAhead
 
 _FEED_SECONDS = 2.0  # `cat` and its like never keep a reader waiting this long.
 

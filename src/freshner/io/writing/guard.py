@@ -14,7 +14,7 @@ from typing import IO
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from freshner.errors import InputError
-from freshner.io.files import is_hidden
+from freshner.io.reading.files import is_hidden
 
 RECORD = ".freshner-written"
 
@@ -137,6 +137,6 @@ def _refusal(target: Path, was_written: bool, others: int) -> InputError:
     )
     more = f" {others:,} more of the outputs would be lost too." * bool(others)
     return InputError(
-        f"{cause}.{more} Move it, choose another output, or give --force to replace it.",
+        f"{cause}.{more} Move it, choose another output, or give `force=True` to replace it.",
         str(target),
     )

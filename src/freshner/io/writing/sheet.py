@@ -32,7 +32,7 @@ def write(header: Sequence[str], groups: Iterable[Rows], separator: str = ",") -
     if count > ROWS:
         logger.warning(
             "The table has %s rows, and a spreadsheet opens only the first %s. "
-            "Write it in parts, with --since and --until.",
+            "Write it in parts, with `since=` and `until=`.",
             f"{count:,}", f"{ROWS:,}",
         )  # fmt: skip
 

@@ -1,18 +1,13 @@
 """A document as sentences of tokens with IOB2 tags, for the formats that hold nothing else."""
 
 import re
-import string
 from bisect import bisect_left
 from itertools import chain, pairwise
 
 from freshner.document import Document, Offsets, flattened
-from freshner.io.spans import trimmed
-from freshner.io.tags import UNKNOWN_SPELLING
-
-# A word is defined by what it is not, because \w would cut at the vowel signs of Indic scripts.
-_WORD = rf"[^\s{re.escape(string.punctuation)}¡¿«»‐-‧‹›、。，！？]+"
-_TOKEN = re.compile(rf"{_WORD}(?:[-'’.]{_WORD})*|\S")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n\s*")
+from freshner.io.parsing.spans import trimmed
+from freshner.io.parsing.tags import UNKNOWN_SPELLING
+from freshner.text.tokenizer import standard_tokenizer
 
 
 def tagged_sentences(document: Document) -> list[list[tuple[str, str]]]:
@@ -28,6 +23,8 @@ def tagged_tokens(document: Document) -> tuple[list[Offsets], list[str], list[in
 
     Tokens are cut at the edges of names, and no sentence ends inside one, so none is lost.
     """
+    if document.tokens is None or document.sentences is None:
+        document = standard_tokenizer.tokenized(document)
     names = flattened(document.spans or ())
     edges = chain(*((name.start, name.end) for name in names), *document.ignore)
     tokens = _tokens(document, set(edges))
@@ -44,26 +41,15 @@ def tagged_tokens(document: Document) -> tuple[list[Offsets], list[str], list[in
         for rank, at in enumerate(within(name.start, name.end)):
             tags[at] = f"{'I' if rank else 'B'}-{name.label}"
 
-    breaks = {0, len(tokens)} | {bisect_left(starts, at) for at in _sentence_starts(document)}
+    breaks = {0, len(tokens)} | {bisect_left(starts, at) for at, _ in document.sentences or ()}
     bounds = [at for at in sorted(breaks) if at == len(tags) or not tags[at].startswith("I-")]
     return tokens, tags, bounds
 
 
 def _tokens(document: Document, cuts: set[int]) -> list[Offsets]:
-    text, tokens = document.text, document.tokens
-    if tokens is None:
-        tokens = [found.span() for found in _TOKEN.finditer(text)]
-    edges = sorted(cuts.union(chain.from_iterable(tokens)))
-    pieces = (trimmed(text, start, end) for start, end in pairwise(edges))
+    edges = sorted(cuts.union(chain.from_iterable(document.tokens or ())))
+    pieces = (trimmed(document.text, start, end) for start, end in pairwise(edges))
     return [(start, end) for start, end in pieces if start < end]
-
-
-def _sentence_starts(document: Document) -> list[int]:
-    if document.sentences is not None:
-        return [start for start, _ in document.sentences]
-    text = document.text
-    starts = (found.end() for found in _SENTENCE_BREAK.finditer(text))
-    return [start for start in starts if not text[start : start + 1].islower()]
 
 
 def _on_one_line(text: str) -> str:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import secrets
-import shutil
+import stat
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -13,9 +13,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from freshner.errors import InputError
-from freshner.io.files import AnyPath
-from freshner.io.guard import Guard, digest_of
-from freshner.io.locations import expanded, is_url
+from freshner.io.reading.files import AnyPath
+from freshner.io.reading.local import expanded
+from freshner.io.reading.locations import is_url
+from freshner.io.writing.guard import Guard, digest_of
 
 _STANDARD_STREAMS = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/self)/fd/([0-9]{1,9})")
@@ -23,11 +24,13 @@ _FLUSH_SECONDS = 0.02  # Too short for a person to notice.
 
 
 def output_path(given: AnyPath) -> Path:
-    """With `~` expanded, which a shell leaves in quotes and in `--output=~/out`."""
+    """With `~` expanded, which a shell leaves in quotes and after `=`."""
     if not (path := os.fspath(given)):  # An unset variable, and not a wish for the current folder.
-        raise InputError("an empty string is not a path. Give -o a file or a folder.")
+        raise InputError("an empty string is not a path. Give `output=` a file or a folder.")
     if is_url(path):
-        raise InputError("an output cannot be a URL. Give -o a path, and copy the result there.")
+        raise InputError(
+            "an output cannot be a URL. Give `output=` a path, and copy the result there."
+        )
     return Path(expanded(path))
 
 
@@ -76,11 +79,21 @@ def create(path: Path, like: Path) -> BinaryIO:
         return path.open("xb")
     path.touch(0o600, exist_ok=False)
     file = path.open("wb")
-    if (group := like.stat().st_gid) != path.stat().st_gid:
-        with suppress(PermissionError):  # Only a member may give a file to a group.
-            shutil.chown(path, group=group)
-    shutil.copymode(like, path)
+    copy_permissions(like, path)
     return file
+
+
+def copy_permissions(old: Path, new: Path) -> None:
+    if not old.exists():
+        return
+    status = old.stat()
+    mode = stat.S_IMODE(status.st_mode)
+    if new.stat().st_gid != status.st_gid:
+        try:
+            os.chown(new, -1, status.st_gid)
+        except PermissionError:  # One group's rights must not pass to another.
+            mode &= ~stat.S_IRWXG
+    new.chmod(mode)
 
 
 def _file_at(output: AnyPath) -> Path | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from freshner.errors import InputError
-from freshner.io import sheet
+from freshner.io.writing import sheet
 
 _CELL_CHARACTERS = 32_767  # In UTF-16, where an emoji is two.
 _LARGEST_NUMBER = 10**15  # Excel keeps 15 digits, and would round a longer id.
@@ -49,7 +49,7 @@ def _add_sheet(book: Any, name: str, table: sheet.Table) -> None:
         if number >= sheet.ROWS:
             raise InputError(
                 f"the table has more than the {sheet.ROWS:,} rows that a workbook's sheet holds. "
-                "Write it as .csv, or in parts with --since and --until."
+                "Write it as .csv, or in parts with `since=` and `until=`."
             )
         for column, cell in enumerate(row):
             if isinstance(cell, int | float) and math.fabs(cell) < _LARGEST_NUMBER:

@@ -9,7 +9,7 @@ from freshner.taggers.external.tagger import ExternalTagger
 from freshner.taggers.transformer.classifier import TokenClassifier
 from freshner.taggers.transformer.devices import best_device, fastest_type
 from freshner.taggers.transformer.loading import load_network, load_tokenizer
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class HuggingFaceTagger(ExternalTagger):
     def load(cls, name: str) -> Self:
         network, device = load_network(name), best_device()
         classifier = TokenClassifier(load_tokenizer(name), network.to(device, fastest_type(device)))
-        return cls(classifier.labels, Tokenizer(), name, classifier)
+        return cls(classifier.labels, standard_tokenizer, name, classifier)
 
     def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         return self.classifier(documents)

@@ -10,7 +10,7 @@ from freshner.errors import InputError
 from freshner.extras import spacy_pipeline
 from freshner.taggers.external.fitting import fitted, pieces
 from freshner.taggers.external.tagger import ExternalTagger
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 
 _PIECE_CHARACTERS = 20_000  # spaCy wants about 1 GB for each 100,000 that it holds at once.
 
@@ -33,7 +33,7 @@ class SpacyTagger(ExternalTagger):
             raise InputError(
                 "finds no names. Give a pipeline with an `ner` or an `entity_ruler`.", place
             )
-        return cls(labels, Tokenizer(), name, nlp)
+        return cls(labels, standard_tokenizer, name, nlp)
 
     def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         """The names have no scores."""

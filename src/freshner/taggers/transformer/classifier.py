@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from freshner.document import SCORE_DIGITS, Document, Offsets, Span
-from freshner.io.tags import Tag, parse_tag
+from freshner.io.parsing.tags import Tag, parse_tag
 from freshner.kernels.compiled import Floats
 from freshner.taggers.transformer.devices import pieces_at_once
 from freshner.taggers.transformer.windows import Layout, Window, batches_by_length

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from freshner.document import Document, Offsets
 from freshner.taggers.abbreviations import may_abbreviate
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 
 _SURROGATES = re.compile("[\ud800-\udfff]")  # Half characters, which the tokenizer refuses.
 _SHORT_WITH_PERIOD = re.compile(r"\w{2,4}\.")
@@ -30,7 +30,7 @@ Sentence = list[Word]
 
 def sentences_of(documents: Sequence[Document], tokenizer: Any) -> list[list[Sentence]]:
     """Each document's sentences. Tokens and sentences that it brings are used as they are."""
-    corpus = Tokenizer()(documents)
+    corpus = standard_tokenizer(documents)
     openers = set(corpus.sentences.tolist())
     found = []
     for document, origin, (first, stop) in zip(

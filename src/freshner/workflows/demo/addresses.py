@@ -14,7 +14,7 @@ from freshner.dates import Date
 from freshner.document import Document, Span
 from freshner.errors import FreshnerError
 from freshner.extras import optional
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 
 PARAGRAPH_BREAK = "\n\n"
 
@@ -65,7 +65,7 @@ def _text_of(address: str) -> str:
 
 def _whole_words(document: Document) -> Document:
     """Where the labeller marked only part of a word, that word is neither learned nor scored."""
-    corpus = Tokenizer()([document])
+    corpus = standard_tokenizer([document])
     starts, ends = set(corpus.starts.tolist()), set(corpus.ends.tolist())
     whole = [span for span in document.spans or () if span.start in starts and span.end in ends]
     parts = [(span.start, span.end) for span in document.spans or () if span not in whole]

@@ -13,7 +13,7 @@ from freshner.dates import Period
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.text.corpus import owners
-from freshner.text.tokenizer import Tokenizer
+from freshner.text.tokenizer import standard_tokenizer
 
 
 def equal_text(
@@ -40,11 +40,11 @@ def equal_text(
 
 def _without(labelled: Sequence[Document], text: Iterable[Document]) -> Iterator[Document]:
     """Test sentences must not be seen in training, even where a longer document holds them."""
-    known = Tokenizer()([Document(document.text) for document in labelled]).fingerprints()
+    known = standard_tokenizer([Document(document.text) for document in labelled]).fingerprints()
     bare = (Document(d.text, date=d.date, meta=d.meta, place=d.place) for d in text)
     with progress.step("Reading the unlabeled text", unit="tokens") as advance:
         for batch in batches(bare):
-            corpus = Tokenizer()(batch)
+            corpus = standard_tokenizer(batch)
             found = np.flatnonzero(np.isin(corpus.fingerprints(), known))
             firsts, lasts = corpus.sentences[found], corpus.sentences[found + 1] - 1
             holders = owners(corpus.documents, firsts)

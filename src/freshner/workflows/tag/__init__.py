@@ -12,10 +12,10 @@ from freshner.data.fixes import Fixes, fixes_in
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import Documents, Source, documents_of, write
-from freshner.io.atomic import is_folder, output_path
 from freshner.io.bursts import bursts
-from freshner.io.files import AnyPath
 from freshner.io.protection import file_names, protect, require_outside
+from freshner.io.reading.files import AnyPath
+from freshner.io.writing.transaction import is_folder, output_path
 from freshner.model.model import AnyModel, opened, tagged, tagger_of, with_fixes
 from freshner.parallel.executor import executor_for
 from freshner.results import frame

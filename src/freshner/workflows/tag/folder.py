@@ -18,10 +18,10 @@ from freshner import progress
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import Source
-from freshner.io.atomic import create, temporary_path
-from freshner.io.guard import Guard, digest_of
 from freshner.io.output import write_to
 from freshner.io.source import in_shards
+from freshner.io.writing.guard import Guard, digest_of
+from freshner.io.writing.transaction import create, temporary_path
 from freshner.model.model import Model
 from freshner.parallel.executor import Executor
 from freshner.parallel.mapreduce import workers_read
@@ -37,7 +37,9 @@ class _Written:
     temporary: str  # Its name in the staging folder.
     digest: str
     documents: int
-    is_complete: bool  # Else --skip-bad left something out, which the next run may be able to read.
+    is_complete: (
+        bool  # Else `skip_bad=True` left something out, which the next run may be able to read.
+    )
 
 
 class _Entry(msgspec.Struct):

@@ -1,14 +1,14 @@
 """Replacing several folders together: all of them, or none."""
 
 import glob
-import os
 import secrets
 import shutil
-import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from freshner.io.writing.transaction import copy_permissions
 
 _PRIVATE_FOLDER, _PRIVATE_FILE = 0o700, 0o600
 
@@ -62,20 +62,7 @@ def _write(folder: Folder, temporary: Path) -> None:
         file.write_bytes(content)
     if not folder.private:
         for name in (*folder.files, "."):
-            _copy_permissions(folder.path / name, temporary / name)
-
-
-def _copy_permissions(old: Path, new: Path) -> None:
-    if not old.exists():
-        return
-    status = old.stat()
-    mode = stat.S_IMODE(status.st_mode)
-    if new.stat().st_gid != status.st_gid:
-        try:
-            os.chown(new, -1, status.st_gid)
-        except PermissionError:  # One group's rights must not pass to another.
-            mode &= ~stat.S_IRWXG
-    new.chmod(mode)
+            copy_permissions(folder.path / name, temporary / name)
 
 
 def _rename_all(renames: list[tuple[Path, Path]]) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from freshner.errors import InputError
-from freshner.io.records import Export, Record
+from freshner.io.parsing.records import Export, Record
 
 KEYS = frozenset({"answer", "_input_hash", "_view_id", "tokens"})
 

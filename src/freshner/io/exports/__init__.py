@@ -7,10 +7,10 @@ from typing import Protocol
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
+from freshner.io.exports import doccano, hf, label_studio, prodigy
 from freshner.io.faults import Warnings
-from freshner.io.formats import doccano, hf, label_studio, prodigy
 from freshner.io.options import ReadOptions
-from freshner.io.records import Export, Record, RecordReader
+from freshner.io.parsing.records import Export, Record, RecordReader
 
 Placed = Callable[[], Iterable[tuple[str, object]]]  # A file's records, each after its place.
 
@@ -53,7 +53,7 @@ def documents_in(
 
 
 class ExportReader:
-    """Tells each record's shape by its keys, unless `--from` names it. Call `finish` at the end."""
+    """Tells each record's shape by its keys, unless `format` names it. Call `finish` at the end."""
 
     def __init__(
         self,

@@ -10,8 +10,8 @@ import msgspec
 
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
-from freshner.io.marks import marks_of
-from freshner.io.records import Export, Record, fields_of, json_line
+from freshner.io.parsing.provenance import marks_of
+from freshner.io.parsing.records import Export, Record, fields_of, json_line
 
 KEYS = frozenset({"data", "annotation_id", "label", "ner"})
 
@@ -117,11 +117,11 @@ def _of_task(task: Record, export: Export, place: str) -> Record:
 
 
 def _on_the_text(regions: list[_Result], export: Export, place: str) -> list[_Result]:
-    if not (own := [region for region in regions if region.to_name == export.text_key]):
+    if not (in_text := [region for region in regions if region.to_name == export.text_key]):
         targets = ", ".join(sorted({str(region.to_name) for region in regions}))
-        raise InputError(f"the names lie in several texts: {targets}. Give --text-field.", place)
-    export.remarks["names left out for lying in another field"] += len(regions) - len(own)
-    return own
+        raise InputError(f"the names lie in several texts: {targets}. Give `text_field=`.", place)
+    export.remarks["names left out for lying in another field"] += len(regions) - len(in_text)
+    return in_text
 
 
 def _opinion(annotation: _Annotation) -> frozenset[str]:

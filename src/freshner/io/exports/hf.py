@@ -6,10 +6,10 @@ from typing import Any
 
 from freshner.document import Document, Offsets
 from freshner.errors import InputError
-from freshner.io.marks import marks_of
-from freshner.io.records import Export, Record, fields_of, json_line
-from freshner.io.tagged_tokens import tagged_tokens
-from freshner.io.tags import UNKNOWN, Tag, names_in, numbered_tag, parse_tag
+from freshner.io.parsing.provenance import marks_of
+from freshner.io.parsing.records import Export, Record, fields_of, json_line
+from freshner.io.parsing.tags import UNKNOWN, Tag, names_in, numbered_tag, parse_tag
+from freshner.io.writing.tagged_tokens import tagged_tokens
 
 TAG_KEYS = ("ner_tags", "ner", "labels", "tags")
 _TOKEN_KEYS = ("tokens", "words")
@@ -34,7 +34,7 @@ def native(record: Record, export: Export, place: str) -> Record:
     if (key := _key_of_tokens(record)) is None:
         raise InputError(
             "the record has no list of strings under 'tokens' or 'words'. Its keys are: "
-            f"{', '.join(map(str, record)) or 'none'}. Rename one, or give another --from.",
+            f"{', '.join(map(str, record)) or 'none'}. Rename one, or give another `format=`.",
             place,
         )
     words = record.pop(key)
@@ -96,7 +96,7 @@ def _take_tags(record: Record, count: int, export: Export, place: str) -> list[T
     if key is None:
         return None
     if not isinstance(given := record.pop(key, None), list):
-        raise InputError(f"the record has no list under {key!r}. Check --tag-column.", place)
+        raise InputError(f"the record has no list under {key!r}. Check `tag_column=`.", place)
     if len(given) != count:
         raise InputError(
             f"there are {count} tokens but {len(given)} under {key!r}. Give each token one tag.",

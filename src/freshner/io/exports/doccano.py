@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io.marks import marks_of
-from freshner.io.records import Export, Record, fields_of, json_line
+from freshner.io.parsing.provenance import marks_of
+from freshner.io.parsing.records import Export, Record, fields_of, json_line
 
 _NAME_KEYS = ("entities", "label", "labels", "annotations")
 _BOOKKEEPING = ("Comments", "comments", "relations", "annotation_approver")
