@@ -28,15 +28,20 @@ def optional(module: str, extra: str, purpose: str, place: str | None = None) ->
 
 def pip_source(extra: str) -> str:
     """Where pip finds this freshner. It is not on PyPI, so its bare name would not do."""
+    url = installed_from()
+    return f'"freshner[{extra}] @ {url}"' if url else f'".[{extra}]"'
+
+
+def installed_from() -> str | None:
+    """The clone, wheel or repository that pip installed this package from, if pip recorded it."""
     from importlib import metadata
 
-    origin = json.loads(metadata.distribution("freshner").read_text("direct_url.json") or "{}")
-    if "url" not in origin:
-        return f'".[{extra}]"'
+    installed = metadata.distributions(name="freshner")
+    if not (record := next(filter(None, (d.read_text("direct_url.json") for d in installed)), "")):
+        return None
+    origin = json.loads(record)
     url = re.sub(r"(?<=://)[^/]*:[^/]*@", "", origin["url"])  # Without a password.
-    if vcs := origin.get("vcs_info"):
-        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
-    return f'"freshner[{extra}] @ {url}"'
+    return f"{vcs['vcs']}+{url}@{vcs['commit_id']}" if (vcs := origin.get("vcs_info")) else url
 
 
 def _requirements(extra: str) -> str:

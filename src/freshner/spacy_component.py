@@ -7,7 +7,6 @@ model is used.
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib import metadata
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -18,6 +17,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import filter_spans, split_requirement
 
 import freshner
+from freshner.extras import installed_from
 
 if TYPE_CHECKING:
     from freshner.model.model import Model
@@ -38,19 +38,9 @@ def make_component(nlp: Language, name: str, model: str, overwrite_ents: bool) -
 def _require_freshner(requirements: list[str]) -> None:
     """For `spacy package`. By name alone, pip would look on PyPI, where anyone can take it."""
     if all(split_requirement(each)[0] != "freshner" for each in requirements) and (
-        url := _origin()
+        url := installed_from()
     ):
         requirements.append(f"freshner @ {url}")
-
-
-def _origin() -> str | None:
-    """The clone, wheel or repository that pip installed this package from, if pip recorded it."""
-    installed = metadata.distributions(name="freshner")
-    if not (record := next(filter(None, (d.read_text("direct_url.json") for d in installed)), "")):
-        return None
-    origin = msgspec.json.decode(record)
-    vcs = origin.get("vcs_info")
-    return f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}" if vcs else str(origin["url"])
 
 
 class Component:

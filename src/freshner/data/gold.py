@@ -15,7 +15,7 @@ from freshner.scoring.comparison import scored_names
 
 logger = logging.getLogger(__name__)
 
-_CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
+CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
 
 
 def labelled_documents(source: Documents, purpose: str) -> list[Document]:
@@ -60,8 +60,8 @@ def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str
     names, left = (
         np.array([scored_names(d) if d else 0 for d in documents]) for documents in (gold, rest)
     )
-    leaked = names - left > _CHANCE_OVERLAP * names
-    if names[leaked].sum() > _CHANCE_OVERLAP * names.sum():
+    leaked = names - left > CHANCE_OVERLAP * names
+    if names[leaked].sum() > CHANCE_OVERLAP * names.sum():
         raise InputError(
             f"was taught to the model, like {leaked.sum():,} of the {len(gold):,} gold documents, "
             f"so it would make F1 look higher than it is. {way_out}",

@@ -12,7 +12,7 @@ from freshner.scoring.comparison import scored_names
 from freshner.text.corpus import owners
 from freshner.text.tokenizer import laid_out, standard_tokenizer
 
-_FEWEST_TOKENS = 6  # A shorter sentence, such as a dateline, recurs without being a copy.
+FEWEST_TOKENS = 6  # A shorter sentence, such as a dateline, recurs without being a copy.
 
 
 def masked(held: Sequence[Document], taught: Sequence[Document]) -> list[Document | None]:
@@ -53,7 +53,7 @@ def _taught_sentences(held: Sequence[Document], taught: Sequence[Document]) -> l
     """One text may be cut into documents in two ways, so its sentences with names count too."""
     corpus = standard_tokenizer(held)
     copied = np.isin(corpus.fingerprints(), standard_tokenizer(taught).fingerprints())
-    copied &= np.diff(corpus.sentences) >= _FEWEST_TOKENS
+    copied &= np.diff(corpus.sentences) >= FEWEST_TOKENS
     names = laid_out([[(s.start, s.end) for s in d.spans or ()] for d in held], corpus.origins)
     named = owners(corpus.sentences, np.searchsorted(corpus.ends, names[:, 0], "right"))
     copied &= np.isin(np.arange(len(copied)), named)

@@ -14,6 +14,7 @@ class Header(msgspec.Struct, omit_defaults=True):
     format_version: int
     checksums: dict[str, str]  # Of every file but the manifest.
     training_checksum: str | None = None  # In a model: that of its training folder's manifest.
+    sketch: tuple[int, bytes] | None = None  # In a model: that of its labelled sentences.
     training_of: str | None = None  # In a training folder: the name of its model.
 
 

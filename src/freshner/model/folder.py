@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from freshner.data.sketch import Sketch
 from freshner.errors import InputError
 from freshner.io.manifests import MANIFEST, Header, belongs_to_model, header_of, real_path
 from freshner.io.writing.folders import Folder, interruption_hint, replace_folders
@@ -106,6 +107,7 @@ def write_folder(
     manifest: Manifest,
     tagger: Mapping[str, bytes],
     training: Mapping[str, bytes] | Absence,
+    sketch: Sketch,
     force: bool,
 ) -> None:
     """The model, in the newest format, and its training folder if there are `training` files."""
@@ -120,7 +122,7 @@ def write_folder(
         training = training_files(manifest.name, {**training, **learned})
         tie = checksum(training[MANIFEST])
     checksums = {name: checksum(content) for name, content in sorted(tagger.items())}
-    header = Header(FORMAT_VERSION, checksums, training_checksum=tie)
+    header = Header(FORMAT_VERSION, checksums, training_checksum=tie, sketch=sketch)
     record = manifest.to_dict() | {"tag_only": tie is None} | msgspec.to_builtins(header)
 
     folders = [Folder(real_path(path), {**tagger, MANIFEST: json_of(record)})]

@@ -1,15 +1,17 @@
 """Gold that can measure a model."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from freshner.data.gold import (
+    CHANCE_OVERLAP,
     labelled_documents,
     labels_in,
     require_fair,
     require_shared_labels,
     untaught_gold,
 )
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
+from freshner.errors import InputError
 from freshner.io import Documents
 from freshner.model.model import Model, training_of
 
@@ -24,5 +26,33 @@ def fair_gold(
     require_fair(gold)
     if models:
         require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
-    taught = [*learning, *(d for model in models for d in training_of(model).labelled().documents)]
-    return untaught_gold(gold, taught, "Give gold that is new to it, and not in `labelled=`.")
+    _require_of_a_person(gold, {model.manifest.name for model in models})
+    way_out = "Give gold that is new to it, and not in `labelled=`."
+    return new_to(models, gold, way_out, learning)
+
+
+def new_to(
+    models: Sequence[Model], gold: list[Document], way_out: str, learning: Sequence[Document] = ()
+) -> list[Document]:
+    """The gold without what the models were taught. It is refused if that is much of it."""
+    taught = list(learning)
+    for training in map(training_of, models):
+        taught += (documents := training.labelled().documents)
+        if not documents and training.sketch().holds_over(CHANCE_OVERLAP, gold):
+            raise InputError(
+                "was taught to the model, like much of the gold, so it would make F1 look higher "
+                f"than it is. {way_out}",
+                gold[0].place or "The gold",
+            )
+    return untaught_gold(gold, taught, way_out)
+
+
+def _require_of_a_person(gold: Sequence[Document], models: Collection[str]) -> None:
+    """Only a model that is at hand can show whether its output was corrected."""
+    for document in gold:
+        if models and (tagger := document.meta.get(TAGGED_BY)) and str(tagger) not in models:
+            raise InputError(
+                f"holds the predictions of {tagger}, and agreement with them proves nothing. If a "
+                "person has corrected them all, take away their `tagged_by`.",
+                document.place or "A gold document",
+            )

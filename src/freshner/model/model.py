@@ -8,6 +8,7 @@ from pathlib import Path
 
 from freshner.arguments import checked
 from freshner.batches import batches
+from freshner.data.sketch import Sketch
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
@@ -60,14 +61,15 @@ class Model(Displayed):
         if self.manifest.method not in METHODS:
             raise InputError("is another library's model. Save it with that.", self.manifest.name)
         tagger, training = tagger_files(self.manifest.method, self._tagger), self._training.files()
-        write_folder(Path(path), self.manifest, tagger, training, force)
+        write_folder(Path(path), self.manifest, tagger, training, self._training.sketch(), force)
         if isinstance(training, Absence) and training.checksum:
             logger.warning("%s: %s The copy has none either.", training.place, training.cause)
 
     def tag_only(self) -> "Model":
         """The same tagger without its training data. Saving it writes no training folder."""
         manifest = replace(self.manifest, tag_only=True, refresh=None)
-        return Model(self._tagger, manifest, TrainingState.left_out(manifest.name))
+        training = TrainingState.left_out(manifest.name, self._training.sketch())
+        return Model(self._tagger, manifest, training)
 
     def tokenized(self, document: Document) -> Document:
         """The document with the tokens and sentences that the tagger sees."""
@@ -110,8 +112,10 @@ def load(path: str | os.PathLike[str]) -> Model:
         tagger = stored_tagger(files, manifest)
     except (ValueError, OverflowError, RecursionError) as error:
         raise folder.damaged(str(error)) from None
-    training = TrainingState.left_out(manifest.name) if manifest.tag_only else TrainingState(folder)
-    return Model(tagger, manifest, training)
+    sketch = Sketch(*folder.header.sketch) if folder.header.sketch else None
+    if manifest.tag_only:
+        return Model(tagger, manifest, TrainingState.left_out(manifest.name, sketch))
+    return Model(tagger, manifest, TrainingState(folder, sketch))
 
 
 @checked

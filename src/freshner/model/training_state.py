@@ -1,12 +1,12 @@
 """What a model keeps of the data that it was made from. Tagging needs none of it."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
 
 from freshner.data.name_lists import NameLists
+from freshner.data.sketch import Sketch
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.io import documents_of
@@ -15,11 +15,7 @@ from freshner.model.folder import ModelFolder
 from freshner.model.reference import Reference
 from freshner.model.training_folder import Absence
 from freshner.stored import sound
-from freshner.taggers.protocol import (
-    MethodState,
-)
-
-logger = logging.getLogger(__name__)
+from freshner.taggers.protocol import MethodState
 
 _LABELLED = ("labelled.jsonl", "added.jsonl", "dev.jsonl")
 _LISTS = "lists.json"
@@ -61,24 +57,30 @@ class TrainingState:
     Where the data is absent the parts are empty, and a job that cannot do so calls `require`.
     """
 
-    def __init__(self, source: Mapping[str, bytes] | ModelFolder | Absence) -> None:
-        self._source = source
-        self._has_warned = False
+    def __init__(
+        self, source: Mapping[str, bytes] | ModelFolder | Absence, sketch: Sketch | None = None
+    ) -> None:
+        self._source, self._sketch = source, sketch
 
     @classmethod
     def of(
         cls, labelled: LabelledData, reference: Reference, state: MethodState
     ) -> "TrainingState":
-        return cls({**labelled.files(), **reference.files(), **state})
+        files = {**labelled.files(), **reference.files(), **state}
+        return cls(files, Sketch.of(labelled.documents))
 
     @classmethod
-    def left_out(cls, model: str) -> "TrainingState":
+    def left_out(cls, model: str, sketch: Sketch | None) -> "TrainingState":
         cause = "was saved with `tag_only=True`, so it lacks the training data that this needs."
-        return cls(Absence(model, cause, "Give the full model."))
+        return cls(Absence(model, cause, "Give the full model."), sketch)
 
     def labelled(self) -> LabelledData:
         files = self._present()
         return LabelledData.of(files) if files else LabelledData([], [], [], {})
+
+    def sketch(self) -> Sketch:
+        """It is stored with the model, and so outlasts the rest. Format 1 has none."""
+        return self._sketch or Sketch.of(self.labelled().documents)
 
     def reference(self) -> Reference | None:
         files = self._present()
@@ -96,17 +98,8 @@ class TrainingState:
         return source.training_files() if isinstance(source, ModelFolder) else source
 
     def _present(self) -> Mapping[str, bytes]:
-        if not isinstance(files := self.files(), Absence):
-            return files
-        if files.checksum and not self._has_warned:
-            self._has_warned = True
-            logger.warning(
-                "%s: %s Without it, the text and names that the model was taught are not "
-                "recognised.",
-                files.place,
-                files.cause,
-            )
-        return {}
+        files = self.files()
+        return {} if isinstance(files, Absence) else files
 
 
 def _bare(document: Document) -> Document:

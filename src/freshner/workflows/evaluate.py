@@ -13,12 +13,12 @@ from freshner.data.gold import (
     require_corrected,
     require_fair,
     require_names,
-    untaught_gold,
 )
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import Documents, documents_of
-from freshner.model.model import AnyModel, opened, training_of, with_fixes
+from freshner.model.gold import new_to
+from freshner.model.model import AnyModel, opened, with_fixes
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
@@ -52,7 +52,7 @@ def evaluate(
     labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
     if not allow_taught:
         way_out = "Give gold that is new to it, or score taught text too with `allow_taught=True`."
-        documents = untaught_gold(documents, training_of(model).labelled().documents, way_out)
+        documents = new_to([model], documents, way_out)
     predictions = list(tag(model, documents, jobs=jobs))  # Without fixes, as `suggest` tags.
     # The dev score does not say how well a model should do on taught text.
     require_corrected(documents, predictions, None if allow_taught else model.manifest.dev_f1)

@@ -14,6 +14,7 @@ from freshner.data.gold import (
 )
 from freshner.data.name_lists import NameSource, name_lists
 from freshner.data.review import review
+from freshner.data.sketch import Sketch
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.io import Documents, rereadable
@@ -85,7 +86,8 @@ def train(
     fitted = fit(method, trainer, taught)
     manifest = manifest_of(fitted, trainer, taught)
     if tag_only:
-        return Model(fitted.tagger, manifest, TrainingState.left_out(manifest.name)).tag_only()
+        training = TrainingState.left_out(manifest.name, Sketch.of(documents))
+        return Model(fitted.tagger, manifest, training).tag_only()
     seen = unlabeled if manifest.text.tokens else None
     reference = reference_of(fitted.tagger, taught, seen, executor)
     return Model(fitted.tagger, manifest, TrainingState.of(taught, reference, trainer.state()))
