@@ -18,6 +18,7 @@ Offsets = tuple[int, int]
 
 SCORE_DIGITS = 4  # To which a tagger rounds the score of a span.
 TAGGED_BY = "tagged_by"  # A key of `meta`. It names the tagger that made the spans, if one did.
+LABELLED_FOR = "labelled_for"  # The field's key in a record.
 
 _LETTER = re.compile(r"[^\W_]")  # Or a digit.
 _VISIBLE = re.compile(r"\S")
@@ -49,6 +50,7 @@ class Document:
     tokens: Sequence[Offsets] | None = None  # If given, used in place of the tokeniser's.
     sentences: Sequence[Offsets] | None = None
     ignore: Sequence[Offsets] = ()  # Neither scored nor learned from.
+    labelled_for: Sequence[str] | None = None  # If given, `spans` is silent on the other labels.
     meta: Mapping[str, Any] = field(default_factory=dict)  # Other keys, which pass through.
     place: str | None = field(default=None, compare=False, repr=False)  # For messages.
 
@@ -64,6 +66,7 @@ class Document:
             tokens: Sequence[Offsets] | None = None,
             sentences: Sequence[Offsets] | None = None,
             ignore: Sequence[Offsets] = (),
+            labelled_for: Sequence[str] | None = None,
             meta: Mapping[str, Any] = ...,
             place: str | None = None,
         ) -> None: ...
@@ -77,6 +80,25 @@ class Document:
             object.__setattr__(self, "date", Date.parse(str(self.date)))
         if self.spans is not None:
             object.__setattr__(self, "spans", tuple(map(self._placed, self.spans)))
+        if self.labelled_for is not None:
+            object.__setattr__(self, "labelled_for", self._listed(self.labelled_for))
+
+    def is_labelled_for(self, label: str) -> bool:
+        """Whether `spans` has all the names with this label."""
+        return self.labelled_for is None or label in self.labelled_for
+
+    def _listed(self, given: object) -> tuple[str, ...]:
+        """A table's cell has the labels in one string, with commas between them."""
+        labels = given.split(",") if isinstance(given, str) else given
+        if not isinstance(labels, list | tuple | set) or not all(
+            isinstance(x, str) for x in labels
+        ):
+            raise InputError(
+                f"'labelled_for' holds {given!r:.60}. It must be a list of labels such as "
+                '["PER", "LOC"].',
+                self.place,
+            )
+        return tuple(sorted({label.strip() for label in labels} - {""}))
 
     def _placed(self, span: Span) -> Span:
         if not isinstance(span, Span):

@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from freshner.data.corrections import uncorrected
 from freshner.data.leaks import masked, untaught
+from freshner.data.partial import LabelRates
 from freshner.document import TAGGED_BY, Document, flattened
 from freshner.errors import InputError
-from freshner.io import Documents, documents_of
+from freshner.io import Documents
+from freshner.io.documents import inputs_of
 from freshner.scoring.comparison import scored_names
 
 logger = logging.getLogger(__name__)
@@ -18,23 +21,29 @@ logger = logging.getLogger(__name__)
 CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
 
 
-def labelled_documents(source: Documents, purpose: str) -> list[Document]:
-    """Those that have labels, with flat names. `purpose` ends "there are no names ..."."""
-    documents = list(documents_of(source))
-    require_names(documents, purpose)
-    labelled = [document for document in documents if document.spans is not None]
-    flat = [_flat(document) for document in labelled]
-    if nested := [old for old, new in zip(labelled, flat, strict=True) if old is not new]:
+def labelled_documents(
+    source: Documents, purpose: str, beside: Sequence[Document] = ()
+) -> list[Document]:
+    """Those that have labels, with flat names. `purpose` ends "there are no names ...".
+
+    An input that lacks a label of the others, or of the text `beside` them, is not labelled for it.
+    """
+    inputs = inputs_of(source)
+    require_names(list(chain(*inputs)), purpose)
+    inputs = [_flat([d for d in documents if d.spans is not None]) for documents in inputs]
+    rates = LabelRates([*inputs, beside])
+    return [document for documents in inputs for document in rates.marked(documents)]
+
+
+def _flat(labelled: list[Document]) -> list[Document]:
+    flat = [replace(document, spans=flattened(document.spans or ())) for document in labelled]
+    pairs = zip(labelled, flat, strict=True)
+    if nested := [old for old, new in pairs if len(old.spans or ()) != len(new.spans or ())]:
         logger.warning(
             "%s: %d name(s) overlap a longer one, and are left out.",
             nested[0].place or "The labelled text", len(names_in(labelled)) - len(names_in(flat)),
         )  # fmt: skip
     return flat
-
-
-def _flat(document: Document) -> Document:
-    names = flattened(spans := document.spans or ())
-    return document if len(names) == len(spans) else replace(document, spans=names)
 
 
 def require_fair(gold: Sequence[Document]) -> None:

@@ -136,9 +136,9 @@ def _counted(spans: Sequence[Span]) -> Counter[tuple[int, int, str]]:
 
 
 def _check_duplicates(documents: Sequence[Document]) -> None:
-    copies: dict[bytes, list[Document]] = {}
-    for document in documents:
-        copies.setdefault(identity(document), []).append(document)
+    copies: dict[object, list[Document]] = {}
+    for document in documents:  # One text may be labelled twice, for different labels.
+        copies.setdefault((identity(document), document.labelled_for), []).append(document)
     # Without a name in any copy, it is a separator or a stock phrase, and does no harm.
     repeated = [group for group in copies.values() if group[1:] and any(d.spans for d in group)]
     if repeated:

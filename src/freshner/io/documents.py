@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _Item: TypeAlias = AnyPath | Document | Source | Mapping[str, Any]
 Documents: TypeAlias = Union[_Item, Iterable[_Item], "DataFrame"]
 
+_NAMED = (str, os.PathLike, Source)
+
 
 def documents_of(source: Documents) -> Iterable[Document]:
     """Lazy, and can be iterated again whenever `source` can. A string is a path, never a text."""
@@ -43,6 +45,16 @@ def documents_of(source: Documents) -> Iterable[Document]:
 def rereadable(source: Documents) -> Iterable[Document]:
     """Like `documents_of`, for work in several passes: a one-shot iterator is listed first."""
     return documents_of(list(source) if isinstance(source, Iterator) else source)
+
+
+def inputs_of(source: Documents) -> list[list[Document]]:
+    """The documents of each file or folder that was named. Any others are one input."""
+    if isinstance(source, list | tuple) and all(isinstance(item, _NAMED) for item in source):
+        return [documents for part in map(documents_of, source) for documents in inputs_of(part)]
+    if not isinstance(whole := documents_of(source), Source):
+        return [list(whole)]
+    # Where there is nothing, the whole says why.
+    return list(filter(None, map(list, whole.inputs))) or [list(whole)]
 
 
 class _Items:

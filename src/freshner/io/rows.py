@@ -18,7 +18,7 @@ Row = Sequence[str]
 
 TITLE_ROWS = 30  # How far down a header may be, in rows that are not empty.
 _LITERAL_CHARACTERS = 500_000  # Python's parser takes hundreds of bytes for each.
-_LIST_KEYS = ANNOTATION_KEYS | {"spans", "sentences", "ignore"}
+_LIST_KEYS = ANNOTATION_KEYS | {"spans", "sentences", "ignore", "labelled_for"}
 
 
 def is_header(row: Row, options: ReadOptions) -> bool:

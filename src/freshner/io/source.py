@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -47,6 +47,12 @@ class Source:
     def files(self) -> list["Source"]:
         """A source for each file. Unlike the whole, such a part may turn out to be empty."""
         return [_Part([file], self) for file in self._files]
+
+    @property
+    def inputs(self) -> list["Source"]:
+        """A source for each file or folder that was named. Any may turn out to be empty."""
+        named = groupby(self._files, lambda file: file.folder or id(file))
+        return [_Part(list(files), self) for _, files in named]
 
     @property
     def size(self) -> int:

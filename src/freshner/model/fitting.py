@@ -162,7 +162,7 @@ def _calibration(gold: Sequence[Document], predicted: Sequence[Document]) -> Cal
         true = {(span.start, span.end, span.label) for span in document.spans or ()}
         for span in prediction.spans or ():
             ignored = any(start < span.end and span.start < end for start, end in document.ignore)
-            if span.score is not None and not ignored:
+            if span.score is not None and not ignored and document.is_labelled_for(span.label):
                 confidences.append(span.score)
                 right.append((span.start, span.end, span.label) in true)
     return Calibration.fit(np.array(confidences), np.array(right, bool))

@@ -83,8 +83,9 @@ class Model(Displayed):
             return self._tagger(documents)
 
     def _tag(self, documents: list[Document]) -> list[Document]:
+        mark = {TAGGED_BY: self.manifest.name}
         return [
-            replace(document, spans=spans, meta={**document.meta, TAGGED_BY: self.manifest.name})
+            replace(document, spans=spans, labelled_for=None, meta={**document.meta, **mark})
             for document, spans in zip(documents, self._names(documents), strict=True)
         ]
 

@@ -15,7 +15,7 @@ from freshner.document import Document, Offsets, flattened
 from freshner.errors import InputError
 from freshner.kernels.compiled import Ids, Ints, Mask
 from freshner.text import characters
-from freshner.text.corpus import Corpus, bounds_of, ranges
+from freshner.text.corpus import Corpus, bounds_of, owners, ranges
 from freshner.text.tokenizer import laid_out, standard_tokenizer
 
 _EXCERPT = 30  # Characters shown where two texts part.
@@ -66,11 +66,12 @@ def readings_of(label: str, vague: bool) -> list[str]:
 
 
 def scored_names(document: Document) -> int:
-    """How many of its names touch no stretch that is to be ignored."""
+    """How many of its names have a label that counts there, and touch no ignored stretch."""
     ignored = np.zeros(len(document.text), bool)
     for start, end in document.ignore:
         ignored[start:end] = True
-    return sum(not ignored[s.start : s.end].any() for s in flattened(document.spans or ()))
+    asked = (s for s in flattened(document.spans or ()) if document.is_labelled_for(s.label))
+    return sum(not ignored[span.start : span.end].any() for span in asked)
 
 
 class Comparison:
@@ -90,6 +91,7 @@ class Comparison:
         self.ignored: Mask = np.zeros(len(self.ruler.codes), bool)
         unscored = [[(0, len(d.text))] if d.spans is None else d.ignore for d in gold]
         self.ignored[ranges(*self.ruler.measure(unscored).T)[0]] = True
+        self._asked = self._labels_asked(gold, vague)
         self.gold, self.predicted = self._mentions(self.ruler, vague), self._mentions(other, vague)
 
     @cached_property
@@ -131,6 +133,15 @@ class Comparison:
         scored: Mask = (starts < ends) & (before[starts] == before[ends])
         return scored
 
+    def _labels_asked(self, gold: Sequence[Document], vague: bool) -> Mask:
+        """(documents + 1, labels): the labels that count in each. The last row is past the end."""
+        asked = np.ones((len(gold) + 1, len(self.labels)), bool)
+        for row, document in zip(asked, gold, strict=False):
+            if document.labelled_for is not None:
+                listed = {r for label in document.labelled_for for r in readings_of(label, vague)}
+                row[:] = [label in listed for label in self.labels]
+        return asked
+
     def _mentions(self, ruler: Ruler, vague: bool) -> Side:
         spans = [flattened(document.spans or ()) for document in ruler.documents]
         offsets = ruler.measure(
@@ -145,7 +156,8 @@ class Comparison:
         readings = np.array(
             [[one in readings_of(label, vague) for one in self.labels] for label in written], bool
         ).reshape(len(written), len(self.labels))
-        kept = self.scored(offsets) & readings[ids].any(axis=1)
+        asked = self._asked[owners(self.ruler.bounds, offsets[:, 0])]
+        kept = self.scored(offsets) & (readings[ids] & asked).any(axis=1)
         names = np.unique(np.column_stack((offsets, np.array(ids, np.int64)))[kept], axis=0)
         name_readings = readings[names[:, 2]]
         first = (name_readings.cumsum(axis=1) == 0).sum(axis=1, dtype=np.int32)

@@ -55,7 +55,7 @@ class Seeds:
         every = cls(tuple(labels.tolist()), corpus, names, listed)
 
         text = LabelledCorpus.align(tokenizer(labelled), labelled)
-        kept = listed | (_unlabeled_matches(every.numbered, text, len(names)) <= votes.sum(axis=1))
+        kept = listed | (_unlabeled_matches(every, text) <= votes.sum(axis=1))
         return every.take(np.flatnonzero(kept)[np.argsort(firsts[kept])])
 
     def take(self, chosen: Mask | Ints) -> "Seeds":
@@ -93,7 +93,10 @@ def first_mentions(documents: Sequence[Document], limit: int) -> list[Document]:
     return list(documents)
 
 
-def _unlabeled_matches(numbered: Phrases, text: LabelledCorpus, count: int) -> Ints:
+def _unlabeled_matches(seeds: Seeds, text: LabelledCorpus) -> Ints:
+    """How often each is left unlabeled in text that was labelled for its label."""
     outside = (text.names.token_labels(len(text.corpus)) < 0) & ~text.unknown
-    found = numbered.find(text.corpus)
-    return np.bincount(found.labels[outside[found.starts]], minlength=count)
+    found = seeds.numbered.find(text.corpus)
+    labels = seeds.names.labels[found.labels]
+    unasked = text.unasked_of(seeds.labels)[found.starts, labels]
+    return np.bincount(found.labels[outside[found.starts] & ~unasked], minlength=len(seeds.names))

@@ -71,6 +71,7 @@ class LabelledCorpus:
     unknown: Mask  # (tokens,) Ignored, or under a span that cuts a token: neither name nor not.
     misfits: int  # Spans that cut a token.
     second_hand: Mask  # (tokens,) Labelled by a tagger, as `tagged_by` shows.
+    unasked: Mask  # (tokens, labels) Outside the names, the labels that it was not labelled for.
 
     @classmethod
     def align(cls, corpus: Corpus, documents: Sequence[Document]) -> "LabelledCorpus":
@@ -101,10 +102,35 @@ class LabelledCorpus:
         within = np.zeros(len(corpus), bool)
         within[ranges(names.starts + 1, names.ends)[0]] = True
         tagged = np.array([TAGGED_BY in document.meta for document in documents], bool)
+        unasked = _unasked(corpus, documents, labels.tolist(), names)
         return cls(
             corpus.without_breaks(within), tuple(labels.tolist()), names, unknown,
-            int(sum(~fits)), np.repeat(tagged, np.diff(corpus.documents)),
+            int(sum(~fits)), np.repeat(tagged, np.diff(corpus.documents)), unasked,
         )  # fmt: skip
+
+    @property
+    def nameless(self) -> Mask:
+        """(tokens,) Known to be in no name, of whatever label."""
+        outside = self.names.token_labels(len(self.corpus)) < 0
+        known: Mask = outside & ~self.unknown & ~self.unasked.any(axis=1)
+        return known
+
+    def unasked_of(self, labels: Sequence[str]) -> Mask:
+        """`unasked`, with a column for each of these labels, which include the text's."""
+        unasked = np.zeros((len(self.corpus), len(labels)), bool)
+        unasked[:, [labels.index(label) for label in self.labels]] = self.unasked
+        return unasked
+
+
+def _unasked(
+    corpus: Corpus, documents: Sequence[Document], labels: Sequence[str], names: Names
+) -> Mask:
+    unasked = np.zeros((len(corpus), len(labels)), bool)
+    for document, (first, stop) in zip(documents, pairwise(corpus.documents), strict=True):
+        if document.labelled_for is not None:
+            unasked[first:stop] = [label not in document.labelled_for for label in labels]
+    unasked[ranges(names.starts, names.ends)[0]] = False
+    return unasked
 
 
 def touched_tokens(corpus: Corpus, offsets: Ints) -> tuple[Ints, Ints]:

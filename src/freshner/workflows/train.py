@@ -66,7 +66,7 @@ def train(
     chosen = settings_for(method, settings)
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
     documents = [] if labelled is None else labelled_documents(labelled, "to learn from")
-    measured_on = [] if dev is None else labelled_documents(dev, "to measure on")
+    measured_on = [] if dev is None else labelled_documents(dev, "to measure on", documents)
     require_fair(measured_on)
     review(documents, measured_on, lists)
     measured_on = untaught_dev(measured_on, documents)

@@ -3,12 +3,13 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from urllib.parse import quote, unquote
 
 import msgspec
 
-from freshner.document import Document
+from freshner.document import LABELLED_FOR, Document
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.options import ReadOptions
@@ -175,6 +176,8 @@ class _Reader:
             return
         meta = {key: _identifier(fields[key]) for key in provenance.KEYS if key in fields}
         document = text.document(identifier, date, meta, place)
+        if LABELLED_FOR in fields:
+            document = replace(document, labelled_for=str(_identifier(fields[LABELLED_FOR])))
         if document.ignore:
             self._file.warn("tokens tagged _ are neither scored nor learned from. O means no name.")
         yield document
@@ -214,8 +217,8 @@ def _blocks(documents: Iterable[Document]) -> Iterator[tuple[str, str, bool]]:
         for sentence in sentences:
             lines += (f"{token}\t{tag}\n" for token, tag in sentence)
             lines.append("\n")
-        pairs = provenance.marks_of(document).items()
-        spelled = "".join(f" {key}={quote(_spelled(value), safe=':/')}" for key, value in pairs)
+        pairs = provenance.marks_as_text(document).items()
+        spelled = "".join(f" {key}={quote(_spelled(value), safe=':/,')}" for key, value in pairs)
         yield (
             f"{DOCUMENT_MARKER}{spelled}\tO\n\n",
             "".join(lines),

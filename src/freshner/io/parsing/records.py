@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from freshner.document import TAGGED_BY, Document, Offsets, Span, check_fit
+from freshner.document import LABELLED_FOR, TAGGED_BY, Document, Offsets, Span, check_fit
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.faults import Warnings
@@ -125,6 +125,7 @@ class RecordReader:
             tokens=tokens,
             sentences=sentences,
             ignore=ignore or (),
+            labelled_for=record.pop(LABELLED_FOR, None),
             meta=record,
             place=place,
         )
@@ -243,6 +244,8 @@ def record_of(document: Document) -> dict[str, Any]:
         record["sentences"] = document.sentences
     if len(document.ignore):
         record["ignore"] = document.ignore
+    if document.labelled_for is not None:
+        record[LABELLED_FOR] = document.labelled_for
     for key, value in document.meta.items():
         record.setdefault(key, value)
     return record

@@ -61,7 +61,9 @@ def taught(tagger: RuleTagger, corpus: Corpus, gold: LabelledCorpus | None) -> L
     corpus = first_sentences(corpus, given + _TAUGHT_TOKENS)
     found = tagger.classify(corpus, tagger.identifier.find(corpus))
     unknown = np.zeros(len(corpus), bool)
+    unasked = np.zeros((len(corpus), none), bool)
     if gold:
+        unasked[:given] = gold.unasked_of(tagger.labels)
         found = _second_opinion(tagger, corpus, found, gold.labels)
         annotated = replace(gold.names, labels=_places(gold.labels, tagger)[gold.names.labels])
         # The labelled text is silent only on the labels that come from the lists alone.
@@ -71,7 +73,8 @@ def taught(tagger: RuleTagger, corpus: Corpus, gold: LabelledCorpus | None) -> L
     unsure = found.take(found.labels == ABSENT)
     unknown[ranges(unsure.starts, unsure.ends)[0]] = True
     names = found.take((found.labels != ABSENT) & (found.labels != none))
-    return LabelledCorpus(corpus, tagger.labels, names, unknown, 0, np.zeros_like(unknown))
+    unasked[ranges(names.starts, names.ends)[0]] = False
+    return LabelledCorpus(corpus, tagger.labels, names, unknown, 0, np.zeros_like(unknown), unasked)
 
 
 def _second_opinion(

@@ -134,7 +134,7 @@ def _seed_rules(seeds: Seeds, capitals: Capitals, gold: LabelledCorpus | None) -
     if not gold or gold.labels != seeds.labels:  # Else they may have a label of the lists.
         return rules
     runs = capitals.find(gold.corpus)
-    runs = runs.take(~overlapping(runs, gold.names) & ~gold.unknown[runs.starts])
+    runs = runs.take(~overlapping(runs, gold.names) & gold.nameless[runs.starts])
     others = features.full_string(run_keys(gold.corpus, runs.starts, runs.ends))
     nones = np.full(len(others), len(seeds.labels), np.int32)
     return rules.followed_by(DecisionList.of_seeds(others, nones))

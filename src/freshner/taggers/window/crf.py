@@ -43,6 +43,9 @@ _REACH = {AFFIXES: (1, 0.5, 0), NGRAMS: (1, 0, 0)}
 # A missed name costs more, because a tagger misses more in new text than in its training text.
 _WRONG_TAG = 2.0  # Nats.
 _MISSED_NAME = 0.8
+# Where text is not labelled for a label, nothing else would keep that label from spreading over it.
+_UNASKED_NAME = 1.0
+_X = 0.0
 
 _MINIBATCH_TOKENS = 1000
 _FEWEST_STEPS = 1000  # A small text gets smaller minibatches, to have this many.
@@ -98,6 +101,7 @@ class _Minibatch:
     sentences: Ints
     tags: Ids  # (tokens,)
     unknown: Mask  # (tokens,)
+    unasked: Mask  # (tokens, tags)
     weights: Floats  # (tokens,)
 
     @classmethod
@@ -119,9 +123,8 @@ class _Minibatch:
         hidden |= level < _WORD_DROPOUT + 1 / (1 + examples.seen[whole.features])
         features = whole.keeping(~(hidden & examples.lexical[whole.features]))
         tags, unknown = examples.tags[tokens], examples.unknown[tokens]
-        return cls(
-            features, types.astype(np.int32), bounds, tags, unknown, examples.weights[tokens]
-        )
+        unasked, weights = examples.unasked_tags(tokens), examples.weights[tokens]
+        return cls(features, types.astype(np.int32), bounds, tags, unknown, unasked, weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,8 +193,10 @@ def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[
         return tags.marginals(tags.lattice(padded(scores + extra), tokens), batch.sentences)
 
     wrong = np.not_equal.outer(batch.tags, np.arange(len(transitions))) & ~batch.unknown[:, None]
-    if batch.unknown.any():
-        true_tags, true_pairs = expected(np.where(wrong, np.float32(-np.inf), 0))
+    wrong &= ~batch.unasked
+    if batch.unknown.any() or batch.unasked.any():
+        unlikely = batch.unasked * np.float32(-_UNASKED_NAME)
+        true_tags, true_pairs = expected(np.where(wrong, np.float32(-np.inf), unlikely))
     else:  # Only one path fits, so counting will do.
         path = np.insert(batch.tags, batch.sentences, OUTSIDE)
         steps = np.bincount(path[:-1] * len(transitions) + path[1:], minlength=transitions.size)
@@ -200,7 +205,7 @@ def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[
 
     margins = np.full(len(transitions), _WRONG_TAG, np.float32)
     margins[OUTSIDE] += _MISSED_NAME
-    by_tag, by_pair = expected(wrong * margins)
+    by_tag, by_pair = expected(wrong * margins + batch.unasked * np.float32(-_X))
     weights = batch.weights
     return (by_tag - true_tags) * weights[:, None], (by_pair - true_pairs) * weights.mean()
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from freshner.kernels.compiled import Floats, Ids, Keys, Mask
+from freshner.kernels.compiled import Floats, Ids, Ints, Keys, Mask
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.window import chain
 from freshner.taggers.window.features import (
@@ -34,6 +34,7 @@ class Examples:
     labels: int
     tags: Ids  # (tokens,)
     unknown: Mask  # (tokens,) These may have any tag.
+    unasked: Mask  # (tokens, labels) A token outside the names may have these labels instead.
     weights: Floats  # (tokens,) How much each counts.
     keys: Keys  # (features,)
     types: TypeFeatures
@@ -48,9 +49,13 @@ class Examples:
         vectors = len(lexicon.vectors) + len(lexicon.pretrained.vectors)
         weights = np.ones(len(corpus), np.float32)
         weights[text.second_hand] = 1 if text.second_hand.all() else settings.second_hand
-        return cls(
-            _in_pieces(corpus, tags), labels, tags, text.unknown, weights, keys, types, vectors
-        )
+        corpus = _in_pieces(corpus, tags)
+        return cls(corpus, labels, tags, text.unknown, text.unasked, weights, keys, types, vectors)
+
+    def unasked_tags(self, tokens: Ints | slice) -> Mask:
+        """(tokens, tags): the B- and I- tags of the labels that a token was not labelled for."""
+        unasked = self.unasked[tokens]
+        return np.hstack((np.zeros((len(unasked), 1), bool), unasked, unasked))
 
     @cached_property
     def seen(self) -> Floats:

@@ -22,6 +22,7 @@ NATS_PER_MARGIN = 2.5
 _MOST_ROUNDS = 30
 _PASSES_PER_ROUND = 2
 _TOLERANCE = 0.1  # On the projected gradient, as in LIBLINEAR.
+_NAME_LIKE = 0.0
 
 
 def fit_svm(examples: Examples, settings: WindowSettings, seed: int, title: str) -> Weights:
@@ -44,13 +45,18 @@ def fit_svm(examples: Examples, settings: WindowSettings, seed: int, title: str)
     weights = np.zeros((matrix.shape[1], window.WIDTH * tags), np.float32)
     signs = np.where(np.equal.outer(examples.tags, np.arange(tags)), np.float32(1), np.float32(-1))
     duals = np.zeros_like(signs)
-    windows, costs = _windows(examples), examples.weights * np.float32(settings.cost)
+    windows, unasked = _windows(examples), examples.unasked_tags(slice(None))
+    cost = examples.weights * np.float32(settings.cost)
+    costs = cost[:, None] * ~unasked
     with progress.step(title, _MOST_ROUNDS) as advance:
         for _ in range(_MOST_ROUNDS):
             rows, edge = matrix @ weights, len(corpus.vocabulary)
-            slope = signs * window.window_scores(rows, corpus.types, edge, corpus.sentences) - 1
-            off = (slope < -_TOLERANCE) & (duals < costs[:, None])
-            off |= (slope > _TOLERANCE) & (duals > 0)
+            scores = window.window_scores(rows, corpus.types, edge, corpus.sentences)
+            # What looks like a name with a label that nobody looked for is no example of O.
+            costs[:, chain.OUTSIDE] = cost * ~(unasked & (scores > _NAME_LIKE)).any(axis=1)
+            slope = signs * scores - 1
+            off = (slope < -_TOLERANCE) & (duals < costs)
+            off |= (slope > _TOLERANCE) & (duals > 0) | (duals > costs)
             tokens = np.flatnonzero(off.any(axis=1) & ~examples.unknown)
             if not len(tokens):
                 break
@@ -87,7 +93,7 @@ def _descend(
 ) -> None:
     """For each token x and tag: α ← clip(α − (sign × w·x − 1) / x·x, 0, C); w += Δα × sign × x.
 
-    duals, signs: (tokens, tags). costs: (tokens,), each one's C.
+    duals, signs, costs: (tokens, tags). A cost is that one's C.
     bounds, columns: the types' features in CSR form.
     values: (WIDTH, len(columns)), their values in each part of the window.
     """
@@ -104,7 +110,8 @@ def _descend(
                     scores[tag] += value * row[tag]
         for tag in range(tags):
             sign, old = signs[token, tag], duals[token, tag]
-            duals[token, tag] = min(max(old - (sign * scores[tag] - 1) / norm, 0), costs[token])
+            step = (sign * scores[tag] - 1) / norm
+            duals[token, tag] = min(max(old - step, 0), costs[token, tag])
             change = (duals[token, tag] - old) * sign
             for part in range(windows.shape[1] if change else 0):
                 for at in range(bounds[windows[token, part]], bounds[windows[token, part] + 1]):
