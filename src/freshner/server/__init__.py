@@ -1,0 +1,1 @@
+"""The doors that speak HTTP. They need the `web` extra."""
