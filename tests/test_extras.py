@@ -22,5 +22,5 @@ COMMIT = {"vcs": "git", "commit_id": "1a2b"}
 )
 def test_freshner_is_installed_from_where_it_came_and_never_by_name(monkeypatch, origin, expected):
     installed = SimpleNamespace(read_text=lambda _: json.dumps(origin))
-    monkeypatch.setattr(metadata, "distribution", lambda _: installed)
+    monkeypatch.setattr(metadata, "distributions", lambda name: [installed])
     assert pip_source("dask") == expected

@@ -48,7 +48,7 @@ CALLS = {
     "train": """labelled=None, *, names=None, text=None, dev=None, vectors=None, method=None,
         settings=None, tag_only=False, seed=0, jobs=None, cluster=None""",
     "Document": """text, spans=None, id=None, date=None, *, tokens=None, sentences=None, ignore=(),
-        meta=<factory>, place=None""",
+        labelled_for=None, meta=<factory>, place=None""",
     "Span": "start, end, label, text='', score=None",
 }
 ERRORS = {

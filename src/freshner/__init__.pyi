@@ -1,5 +1,4 @@
 # The public names. `lazy_loader` reads them from here, as type checkers do.
-from .arguments import checked as checked
 from .document import Document as Document
 from .document import Span as Span
 from .errors import FreshnerError as FreshnerError

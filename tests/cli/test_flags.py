@@ -88,4 +88,4 @@ def test_a_command_gives_flags_where_python_gives_keywords(run, news):
     for shown in (" ".join(printed["notes"]), Path("report/report.html").read_text("utf-8")):
         assert "--gold" in shown
         assert "`gold=`" not in shown
-    assert "--top must be 1 or more" in run("names lookup --top 0").err
+    assert "--to takes" in run("convert note.txt -o out.jsonl --to brot").err

@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from freshner.cli import app
+from freshner.cli.flags import respelled
 from freshner.errors import InputError
 
 FOLDER = Path(__file__).parent / "cases"
@@ -55,5 +56,5 @@ def test_predictions_get_their_scores(case, run):
 def test_a_bad_file_is_refused_and_nothing_is_written(case, run, tmp_path):
     with pytest.raises(InputError) as refusal:
         run()
-    assert [part for part in case["error"] if part not in str(refusal.value)] == []
+    assert [part for part in case["error"] if part not in respelled(str(refusal.value))] == []
     assert list(tmp_path.iterdir()) == []

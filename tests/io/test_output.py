@@ -90,7 +90,7 @@ def test_no_path_is_standard_output(capsysbinary, path):
         ("a.xlsx", "jsonl", "cannot hold jsonl"),
         ("a.spacy", "conll", "Name it .conll"),
         ("a.json", "csv", "cannot hold csv"),
-        ("a", "hipe", "--to takes"),
+        ("a", "hipe", "`to=` takes"),
         ("a.zip", None, "gz"),
         ("", None, "folder"),
     ],

@@ -182,7 +182,7 @@ def test_what_holds_no_documents_is_refused(source):
 
 
 def test_reading_waits_for_no_slow_import():
-    code = "import sys, freshner.formats; print(*sys.modules)"
+    code = "import sys, freshner.io; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )

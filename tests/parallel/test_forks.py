@@ -31,7 +31,7 @@ def locked(function, lock=threading.Lock()):
 work = lambda: model("Rain fell in Bodega.")
 {setup}
 threading.Thread(target=work).start()
-inside.wait()
+assert inside.wait(90)
 if (child := os.fork()) == 0:
     signal.alarm(90)
     names = next(model.pipe(["The road to Bodega is closed."], jobs=2)).spans
@@ -42,7 +42,7 @@ sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 SETUPS = {
     "the type table's lock": "_Page.reserve = held_up(_Page.reserve)",
     "a cached property": "TypeTable.__init__ = held_up(TypeTable.__init__)",
-    "a lock of any tagger": "WindowTagger.find = locked(held_up(WindowTagger.find))",
+    "a lock of any tagger": "WindowTagger.decode = locked(held_up(WindowTagger.decode))",
     "the compiler": "work = global_compiler_lock(held_up(int))",
 }
 

@@ -94,13 +94,13 @@ def test_a_correction_that_keeps_the_size_and_the_time_is_seen(written):
 
 
 def test_a_file_corrected_during_the_run_is_kept(written, monkeypatch):
-    pipe = Model.pipe
+    tag = Model._tag
 
-    def correcting(*arguments, **keywords):
+    def correcting(*arguments):
         Path("out/c.jsonl").write_text("corrected")
-        return pipe(*arguments, **keywords)
+        return tag(*arguments)
 
-    monkeypatch.setattr(Model, "pipe", correcting)
+    monkeypatch.setattr(Model, "_tag", correcting)
     with pytest.raises(InputError, match="has changed"):
         written(retokenize=True)
     assert Path("out/c.jsonl").read_text() == "corrected"

@@ -55,7 +55,7 @@ def with_respelled_notes(value: Value) -> Value:
     if isinstance(value, Note):
         copy = Note(value.code, respelled(value.template), **value.values)
     elif type(value) is tuple:
-        copy = tuple(map(with_respelled_notes, value))
+        copy = tuple(map(with_respelled_notes, copy))
     elif dataclasses.is_dataclass(value) and hasattr(value, "notes"):
         fields = {name: with_respelled_notes(field) for name, field in vars(value).items()}
         copy = dataclasses.replace(cast(Any, value), **fields)

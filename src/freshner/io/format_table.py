@@ -134,7 +134,7 @@ def format_for(path: Path, name: str | None) -> Format:
     if name not in (fitting := _STRICT_SUFFIXES.get(suffix, _WRITTEN)):
         raise InputError(
             f"a {suffix} file cannot hold {name}. Name it {FORMATS[name].suffixes[0]}, or give "
-            f"--to one of: {', '.join(fitting)}.",
+            f"`to=` one of: {', '.join(fitting)}.",
             str(path),
         )
     return FORMATS[name]

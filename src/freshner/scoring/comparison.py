@@ -124,7 +124,7 @@ class Comparison:
             ranges(firsts, stops)[0],
         )
         unallowed = self.predicted.readings[predicted] & ~self.gold.readings[gold]
-        return Pairs(gold, predicted, ~unallowed.any(axis=1))
+        return Pairs(gold, predicted, unallowed.sum(axis=1) == 0)
 
     def scored(self, offsets: Ints) -> Mask:
         """Which of these stretches hold text, and none that is to be ignored."""

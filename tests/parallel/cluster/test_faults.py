@@ -9,9 +9,9 @@ import pytest
 
 import freshner
 from freshner import InputError
+from freshner.model.model import tagger_of
 from freshner.parallel import cluster as cluster_module
 from freshner.parallel.executor import executor_for
-from freshner.workflows import tag as tag_module
 
 
 def plugins_of(running):
@@ -19,28 +19,26 @@ def plugins_of(running):
 
 
 def test_a_worker_is_killed_in_mid_file_and_nothing_is_lost(
-    model, text, cluster, running, tmp_path, monkeypatch
+    model, text, cluster, running, tmp_path
 ):
     freshner.tag(model, text, jobs=1).write("here/")
     victim, ours = tmp_path / "victim", os.getpid()
 
-    class Fatal:
-        """Kills the first worker that has tagged and drafted a part of the third file."""
-
-        manifest, labels, tokenized = model.manifest, model.labels, None
+    class Fatal(freshner.Model):
+        """Kills the first worker that has tagged a part of the third file."""
 
         def tag_only(self):
             return self
 
-        def pipe(self, documents, jobs):
-            for document in model.pipe(documents, jobs=jobs):
-                if document.id == "12-100" and os.getpid() != ours and not victim.exists():
-                    victim.write_text(str(os.getpid()))
-                    os.kill(os.getpid(), signal.SIGKILL)
-                yield document
+        def _tag(self, documents):
+            reached = any(document.id == "12-100" for document in documents)
+            if reached and os.getpid() != ours and not victim.exists():
+                victim.write_text(str(os.getpid()))
+                os.kill(os.getpid(), signal.SIGKILL)
+            return super()._tag(documents)
 
-    monkeypatch.setattr(tag_module, "opened", lambda _: Fatal())
-    assert freshner.tag(model, text, cluster=cluster).write("there/") == 6 * 120
+    fatal = Fatal(tagger_of(model), model.manifest, None)
+    assert freshner.tag(fatal, text, cluster=cluster).write("there/") == 6 * 120
     (killed,) = [p for p in running.processes if p.pid == int(victim.read_text())]
     assert killed.wait() == -signal.SIGKILL
     assert sorted(os.listdir("there")) == sorted(os.listdir("here"))  # noqa: PTH208

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 import msgspec
 
-from freshner.document import LABELLED_FOR, TAGGED_BY, Document, Offsets, Span, check_fit
+from freshner.document import LABELLED_FOR, TAGGED_BY, Document, Offsets, Span, check_fit, flattened
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.faults import Warnings
@@ -18,6 +18,8 @@ from freshner.io.parsing.spelled_dates import DateReader
 
 Record = dict[str, Any]
 
+# Holds the spans that a longer one overlaps, so that `spans` is flat for any program that reads it.
+_OVERLAPPED = "overlapped_spans"
 _LOOK_AHEAD = 10_000  # Records searched for one that shows what a key is used for.
 _STRETCH_KEYS = ("tokens", "sentences", "ignore")
 _COUNT = re.compile(r"[0-9]+(\.0)?")
@@ -191,20 +193,9 @@ class RecordReader:
                 "Give `format='prodigy'`, which leaves such records out.",
                 place,
             )
-        try:
-            recorded = msgspec.convert(
-                given, list[_RecordedSpan], strict=False, from_attributes=True
-            )
-        except msgspec.ValidationError as error:
-            raise InputError(
-                f"'spans' holds {given!r:.80}. It must be a list of objects such as "
-                f'{{"start": 0, "end": 8, "label": "PER"}}. {error}.',
-                place,
-            ) from None
-        spans = [
-            Span(span.start, span.end, span.label.strip(), span.text or "", span.score)
-            for span in recorded
-        ]
+        spans = _spans_in(given, "spans", place)
+        if overlapped := record.pop(_OVERLAPPED, None):
+            spans += _spans_in(overlapped, _OVERLAPPED, place)
         return self._spans.clean(text, spans, place)
 
     def _warn_of_foreign_names(self, record: dict[str, Any], place: str) -> None:
@@ -231,13 +222,7 @@ def record_of(document: Document) -> dict[str, Any]:
         record["date"] = str(document.date)
     record["text"] = document.text
     if document.spans is not None:
-        tagged = TAGGED_BY in document.meta
-        record["spans"] = [
-            span
-            if tagged or span.score is not None
-            else _WrittenSpan(span.start, span.end, span.label, span.text)
-            for span in document.spans
-        ]
+        record |= _span_fields(document.spans, TAGGED_BY in document.meta)
     if document.tokens is not None:
         record["tokens"] = document.tokens
     if document.sentences is not None:
@@ -251,10 +236,39 @@ def record_of(document: Document) -> dict[str, Any]:
     return record
 
 
+def _span_fields(spans: Sequence[Span], is_tagged: bool) -> Record:
+    if is_tagged:  # A tagger's names are flat, and each has a score, if only null.
+        return {"spans": spans}
+
+    def written(span: Span) -> Span | _WrittenSpan:
+        unscored = span.score is None
+        return _WrittenSpan(span.start, span.end, span.label, span.text) if unscored else span
+
+    if len(flat := flattened(spans)) == len(spans):
+        return {"spans": list(map(written, spans))}
+    overlapped = (Counter(spans) - Counter(flat)).elements()
+    return {"spans": list(map(written, flat)), _OVERLAPPED: list(map(written, overlapped))}
+
+
+def _spans_in(given: object, key: str, place: str) -> list[Span]:
+    try:
+        recorded = msgspec.convert(given, list[_RecordedSpan], strict=False, from_attributes=True)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"{key!r} holds {given!r:.80}. It must be a list of objects such as "
+            f'{{"start": 0, "end": 8, "label": "PER"}}. {error}.',
+            place,
+        ) from None
+    return [
+        Span(span.start, span.end, span.label.strip(), span.text or "", span.score)
+        for span in recorded
+    ]
+
+
 def fields_of(document: Document) -> Record:
     """What another tool can carry along: the record without its names, tokens and tagger."""
     record = record_of(document)
-    for key in ("spans", TAGGED_BY, "tokens", "sentences"):
+    for key in ("spans", _OVERLAPPED, TAGGED_BY, "tokens", "sentences"):
         record.pop(key, None)
     return record
 

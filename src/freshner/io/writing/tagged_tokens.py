@@ -7,7 +7,6 @@ from itertools import chain, pairwise
 from freshner.document import Document, Offsets, flattened
 from freshner.io.parsing.spans import trimmed
 from freshner.io.parsing.tags import UNKNOWN_SPELLING
-from freshner.text.tokenizer import standard_tokenizer
 
 
 def tagged_sentences(document: Document) -> list[list[tuple[str, str]]]:
@@ -24,10 +23,12 @@ def tagged_tokens(document: Document) -> tuple[list[Offsets], list[str], list[in
     Tokens are cut at the edges of names, and no sentence ends inside one, so none is lost.
     """
     if document.tokens is None or document.sentences is None:
+        from freshner.text.tokenizer import standard_tokenizer  # Slow to import: it is compiled.
+
         document = standard_tokenizer.tokenized(document)
     names = flattened(document.spans or ())
     edges = chain(*((name.start, name.end) for name in names), *document.ignore)
-    tokens = _tokens(document, set(edges))
+    tokens = _tokens(document, {0, *edges, len(document.text)})
     starts = [start for start, _ in tokens]
 
     def within(start: int, end: int) -> range:

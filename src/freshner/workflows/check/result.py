@@ -136,8 +136,8 @@ def _require(check: Check, gate: str) -> None:
     if check.pooled:
         newest = [*(period for period in newest if period.verdict != "insufficient"), check.pooled]
     for period in newest:
-        if cause := _why_untestable(check, period, gate):
-            raise InputError(f"the gate `{gate}` could not be tested on {period.period}: {cause}")
+        if why := _why_untestable(check, period, gate):
+            raise InputError(f"the gate `{gate}` could not be tested on {period.period}: {why}")
 
 
 def _why_untestable(check: Check, period: Checked, gate: str) -> str | None:
