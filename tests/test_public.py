@@ -393,4 +393,4 @@ def test_the_manual_shows_all_that_is_listed_here():
     listed = [*CALLS, *COMMANDS.values(), *SETTINGS.values(), *RESULT_MEMBERS.values()]
     listed += [*MODEL_METHODS.keys() - {"__call__"}, READ_FORMATS, WRITTEN_FORMATS]
     listed += [key.rpartition(".")[2] for result in JSON.values() for key in result]
-    assert words(" ".join(listed)) - set(re.findall(r"[\w-]+", manual)) == set()
+    assert sorted(words(" ".join(listed)) - set(re.findall(r"[\w-]+", manual))) == []

@@ -20,7 +20,7 @@ def test_every_command_has_help_and_takes_quiet(run, command):
     assert not re.search(r"\.\.\.[]}]", outcome.out)
 
 
-@pytest.mark.parametrize("line", ["--help", "tag --help", "convert gold.jsonl -o out.conll"])
+@pytest.mark.parametrize("line", ["--help", "tag --help", "convert gold.jsonl -o out.csv"])
 def test_help_and_convert_import_no_slow_library(start, line):
     process = start(line, {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = set(re.findall(r"\| +(\S+)\n", process.communicate()[1].decode()))

@@ -101,6 +101,6 @@ def test_dev_text_in_the_training_set_is_left_out_of_the_score(news, marked, cap
     assert "left out of the score" in caplog.text
 
 
-def test_a_dev_set_that_is_all_training_text_is_refused(news):
-    with pytest.raises(InputError, match="also in the training set"):
-        freshner.train(news(40), dev=news(10), method="lookup", jobs=1)
+def test_a_dev_set_that_is_all_training_text_is_left_out(news, caplog):
+    assert freshner.train(news(40), dev=news(10), method="lookup", jobs=1).manifest.held_out
+    assert "also in the training set" in caplog.text

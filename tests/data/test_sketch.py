@@ -27,5 +27,5 @@ def test_a_model_without_its_training_data_refuses_taught_text(model, own_model,
 
 def test_another_taggers_output_cannot_verify_a_refresh(model, news):
     other = freshner.train(news(30, seed=7), method="lookup", jobs=1)
-    with pytest.raises(freshner.InputError, match="holds the predictions of lookup"):
+    with pytest.raises(freshner.InputError, match="holds the predictions of freshner-lookup"):
         freshner.refresh(model, news(10, seed=8), gold=list(other.pipe(news(30, seed=7))))

@@ -128,7 +128,7 @@ def test_saving_through_a_link_keeps_the_link(model, own_model, tmp_path):
 
 @pytest.mark.parametrize(
     ("step", "failing"),
-    [("write_bytes", 2), ("write_bytes", 12), *(("rename", number) for number in (1, 2, 3, 4))],
+    [("write_bytes", 2), ("write_bytes", 7), *(("rename", number) for number in (1, 2, 3, 4))],
 )
 def test_an_interrupted_save_leaves_the_old_model(
     news, own_model, tmp_path, contents, monkeypatch, step, failing

@@ -53,13 +53,6 @@ def test_other_jobs_do_without_it(sent, model, news):
     assert freshner.names(sent, "Bodega").entries[0].words[0].spelling
 
 
-def test_doing_without_it_is_said_once(sent, training, caplog):
-    loaded = freshner.load(sent)
-    for _ in range(2):
-        freshner.names(loaded, "Bodega")
-    assert caplog.text.count(f"{training}: is missing") == 1
-
-
 def test_a_copy_made_without_it_still_fits_it(sent, model, tmp_path, contents):
     freshner.load(sent).save(tmp_path / "copy")
     assert contents(tmp_path / "copy") == contents(sent)

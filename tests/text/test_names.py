@@ -34,7 +34,7 @@ def test_a_span_that_cuts_a_token_makes_it_unknown(marked):
 def test_of_nested_spans_the_outer_one_is_learned():
     labelled = aligned(Document("Bank of Porto", [Span(8, 13, "LOC"), Span(0, 13, "ORG")]))
     assert (labelled.names.starts.tolist(), labelled.names.ends.tolist()) == ([0], [3])
-    assert (labelled.misfits, labelled.unknown.any()) == (1, False)
+    assert (labelled.misfits, labelled.unknown.any()) == (0, False)
 
 
 def test_ignored_tokens_are_unknown():

@@ -77,7 +77,7 @@ def test_a_model_finds_the_names_of_unlabeled_text(model, news):
         (19, {}, r"about 1,900 words.*needs 2,000"),
         (50, {"on": "names"}, r"needs 200.*`model=`"),
         (50, {"on": "letters"}, "words or names"),
-        (50, {"sample_words": 10}, "2000 or more"),
+        (50, {"sample_words": 10}, "2000` or more"),
         (50, {"splits": 1}, "2 or more"),
     ],
 )

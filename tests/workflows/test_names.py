@@ -72,7 +72,7 @@ def test_co_training_shows_a_seeds_rule_or_the_weights_of_the_tagger_that_it_tau
 def test_a_tag_only_model_has_weights_but_no_lists(reader):
     (word,) = freshner.names(reader.tag_only(), "Faro").entries[0].words
     assert (word.count, word.tagged) == (None, {"LOC": 1})
-    with pytest.raises(InputError, match="tag-only"):
+    with pytest.raises(InputError, match="tag_only"):
         freshner.names(reader.tag_only())
 
 

@@ -54,7 +54,8 @@ def test_no_cell_starts_a_formula_under_either_separator(tmp_path, formula, form
     [row] = spreadsheet([document], tmp_path, format)
     cells = [cell.lstrip('" ') for value in row.values() for cell in value.split(";")]
     assert [cell for cell in cells if cell.startswith(tuple("=+-@＝\t"))] == []
-    assert row["name"].replace("'", "") == formula.strip()
+    name = formula.replace("＝", "=") if format == "counts" else formula  # It folds typography.
+    assert row["name"].replace("'", "") == name.strip()
 
 
 def test_counts_have_a_row_for_each_year_name_and_label(tmp_path, marked):

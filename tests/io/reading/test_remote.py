@@ -65,7 +65,7 @@ def test_a_bad_url_is_named_without_its_secrets(url, message):
 
 @pytest.mark.parametrize("output", ["memory://out.jsonl", "memory://out/"])
 def test_an_output_cannot_be_a_url(store, model, output):
-    with pytest.raises(InputError, match="Give -o a path"):
+    with pytest.raises(InputError, match="Give `output=` a path"):
         freshner.tag(model, "memory://news").write(output)
 
 

@@ -45,7 +45,6 @@ _WRONG_TAG = 2.0  # Nats.
 _MISSED_NAME = 0.8
 # Where text is not labelled for a label, nothing else would keep that label from spreading over it.
 _UNASKED_NAME = 1.0
-_X = 0.0
 
 _MINIBATCH_TOKENS = 1000
 _FEWEST_STEPS = 1000  # A small text gets smaller minibatches, to have this many.
@@ -205,7 +204,7 @@ def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[
 
     margins = np.full(len(transitions), _WRONG_TAG, np.float32)
     margins[OUTSIDE] += _MISSED_NAME
-    by_tag, by_pair = expected(wrong * margins + batch.unasked * np.float32(-_X))
+    by_tag, by_pair = expected(wrong * margins)
     weights = batch.weights
     return (by_tag - true_tags) * weights[:, None], (by_pair - true_pairs) * weights.mean()
 
