@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import freshner
-from freshner import Document, InputError
+from freshner import Document
 from freshner.data.leaks import untaught, with_added
 from freshner.data.splits import folds, shuffled
 
