@@ -32,7 +32,7 @@ def labelled_documents(
     require_names(list(chain(*inputs)), purpose)
     inputs = [_flat([d for d in documents if d.spans is not None]) for documents in inputs]
     rates = LabelRates([*inputs, beside])
-    return [document for documents in inputs for document in rates.marked(documents)]
+    return [document for part in inputs for document in rates.marked(part, rates.lacking(part))]
 
 
 def _flat(labelled: list[Document]) -> list[Document]:

@@ -2,9 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from freshner.data.review import label_counts
 from freshner.document import Document
 
 logger = logging.getLogger(__name__)
@@ -18,19 +19,19 @@ class LabelRates:
     def __init__(self, inputs: Iterable[Sequence[Document]]) -> None:
         self._names, self._characters = Counter[str](), Counter[str]()
         for documents in inputs:
-            names = _names_in(documents)
+            names = label_counts(documents)
             self._names += names
             for label in names:
                 asked = (d for d in documents if d.is_labelled_for(label))
                 self._characters[label] += sum(len(document.text) for document in asked)
 
-    def marked(self, documents: Sequence[Document], name: str | None = None) -> list[Document]:
-        """One input, with `labelled_for` on its documents if it lacks a label that it should hold.
+    def lacking(self, documents: Sequence[Document], name: str | None = None) -> set[str]:
+        """The labels that one input never uses, although it should hold dozens of such names.
 
         `name` is what the message calls it, in place of its first document's place.
         """
         unmarked = [document for document in documents if document.labelled_for is None]
-        size, used = sum(len(document.text) for document in unmarked), _names_in(documents)
+        size, used = sum(len(document.text) for document in unmarked), label_counts(documents)
         expected = {
             label: names * size // characters
             for label, names in self._names.items()
@@ -38,7 +39,7 @@ class LabelRates:
         }
         lacking = {label: count for label, count in expected.items() if count >= _DOZENS}
         if not lacking or not used:  # Text without any name is there to show what is none.
-            return list(documents)
+            return set()
         logger.warning(
             "%s: this input never uses %s, although at the rate of the others it would hold about "
             "%s such names. It is taken as not labelled for that. If it truly has none, list all "
@@ -46,17 +47,21 @@ class LabelRates:
             name or unmarked[0].place or "The labelled text",
             ", ".join(sorted(lacking)), f"{sum(lacking.values()):,}",
         )  # fmt: skip
-        labels = sorted({*used, *self._names} - lacking.keys())
+        return set(lacking)
+
+    def marked(self, documents: Sequence[Document], lacking: Collection[str]) -> list[Document]:
+        """Those that do not say what they are labelled for get every label but the lacking."""
+        if not lacking:
+            return list(documents)
+        labels = sorted({*label_counts(documents), *self._names}.difference(lacking))
         return [replace(d, labelled_for=labels) if d.labelled_for is None else d for d in documents]
 
 
-def overruled(old: Document, new: Document, labels: Iterable[str]) -> Document | None:
-    """What is left of `old` beside new labels for its text. `labels` are those that it knew."""
+def overruled(old: Document, new: Collection[Document], labels: Iterable[str]) -> list[Document]:
+    """What is left of `old`, if anything, beside new labels for its text. It knew of `labels`."""
+    if not new:
+        return [old]
     had = labels if old.labelled_for is None else old.labelled_for
-    if not (left := [label for label in had if not new.is_labelled_for(label)]):
-        return None
-    return replace(old, spans=[s for s in old.spans or () if s.label in left], labelled_for=left)
-
-
-def _names_in(documents: Sequence[Document]) -> Counter[str]:
-    return Counter(span.label for document in documents for span in document.spans or ())
+    left = [label for label in had if not any(d.is_labelled_for(label) for d in new)]
+    spans = [span for span in old.spans or () if span.label in left]
+    return [replace(old, spans=spans, labelled_for=left)] if left else []

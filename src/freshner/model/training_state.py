@@ -1,12 +1,15 @@
 """What a model keeps of the data that it was made from. Tagging needs none of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
 
 from freshner.data.name_lists import NameLists
+from freshner.data.partial import LabelRates, overruled
+from freshner.data.review import label_counts
 from freshner.data.sketch import Sketch
+from freshner.data.splits import identity
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.io import documents_of
@@ -40,6 +43,26 @@ class LabelledData:
     @property
     def documents(self) -> list[Document]:
         return [*self.labelled, *self.added]
+
+    def with_added(self, documents: Sequence[Document]) -> "LabelledData":
+        """New labels for a text that it holds take the place of the old ones with those labels."""
+        rates, labels = LabelRates([self.documents, documents]), label_counts(self.documents)
+        lacking = rates.lacking(self.documents, "The model's own labelled text")
+        new: dict[bytes, dict[object, Document]] = {}
+        for document in documents:
+            new.setdefault(identity(document), {})[document.labelled_for] = document
+        unplaced = dict(new)
+
+        def corrected(old: Sequence[Document]) -> Iterator[Document]:
+            for document in rates.marked(old, lacking):
+                text = identity(document)
+                yield from overruled(document, new.get(text, {}).values(), labels)
+                yield from unplaced.pop(text, {}).values()
+
+        labelled, added = list(corrected(self.labelled)), list(corrected(self.added))
+        added += [document for versions in unplaced.values() for document in versions.values()]
+        dev = rates.marked(self.dev, lacking - label_counts(self.dev).keys())
+        return LabelledData(labelled, added, dev, self.lists)
 
     def files(self) -> dict[str, bytes]:
         records = (

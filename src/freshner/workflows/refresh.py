@@ -1,13 +1,12 @@
 """A fresher model, from the model and new text or new labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from freshner.arguments import checked
 from freshner.data.gold import labelled_documents, require_corrected
 from freshner.data.review import review
-from freshner.data.splits import identity
 from freshner.document import Document
 from freshner.drift.mentions import MOST_NAMES, NameCounts, most_frequent, summed, usual_label
 from freshner.drift.reference import ENOUGH_WORDS, is_foreign
@@ -20,7 +19,7 @@ from freshner.model.manifest import LearnedName, Manifest, Refresh
 from freshner.model.model import AnyModel, Model, opened, tagger_of, training_of
 from freshner.model.profile import Profile, profile
 from freshner.model.reference import KnownNames, Reference
-from freshner.model.training_state import LabelledData, TrainingState
+from freshner.model.training_state import TrainingState
 from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
 from freshner.scoring.scores import (
@@ -66,12 +65,18 @@ def refresh(
     method, training = old.manifest.method, training_of(old)
     training.require()
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
-    added = [] if labelled is None else labelled_documents(labelled, "to learn from")
+    held = training.labelled()
+    added = (
+        [] if labelled is None else labelled_documents(labelled, "to learn from", held.documents)
+    )
     recent = fair_gold(gold, old, learning=added)
     before = list(old.pipe(recent, jobs=jobs))
     if recent:
         require_corrected(recent, before, old.manifest.dev_f1)
-    taught, earlier = _with_added(training.labelled(), added, old), training.reference()
+    if added:
+        require_corrected(added, list(old.pipe(added, jobs=jobs)), old.manifest.dev_f1)
+        review(added, held.dev, held.lists, earlier=held.documents)
+    taught, earlier = held.with_added(added), training.reference()
     assert earlier
     compared = added if text is None else unlabeled
     seen = profile(tagger_of(old), compared, "Tagging with the old model", executor)
@@ -125,22 +130,6 @@ def refresh(
         manifest = baselines.unproved(old.manifest, manifest, seen, on_text, bool(added))
     training = TrainingState.of(taught, reference, trainer.state())
     return Model(fitted.tagger, replace(manifest, refresh=outcome), training)
-
-
-def _with_added(taught: LabelledData, documents: Sequence[Document], model: Model) -> LabelledData:
-    """New labels for a text that the model holds take the place of the old."""
-    if not documents:
-        return taught
-    require_corrected(documents, list(model.pipe(documents)), model.manifest.dev_f1)
-    review(documents, taught.dev, taught.lists, earlier=taught.documents)
-    new = {identity(document): document for document in documents}
-    known = set(map(identity, taught.documents))
-
-    def corrected(old: Iterable[Document]) -> list[Document]:
-        return [new.get(identity(document), document) for document in old]
-
-    added = corrected(taught.added) + [new[key] for key in new if key not in known]
-    return replace(taught, labelled=corrected(taught.labelled), added=added)
 
 
 def _require_usable(text: Profile, reference: Reference) -> None:

@@ -1,1 +1,0 @@
-"""Which spellings stand for one person, place or body, and how often each is named."""
