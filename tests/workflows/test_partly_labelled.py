@@ -50,7 +50,7 @@ def test_a_file_with_one_label_adds_it_and_costs_the_others_nothing(
 ):
     files = [tmp_path / "old.jsonl", tmp_path / "new.jsonl"]
     for documents, file in zip((old_text, new_text), files, strict=True):
-        freshner.write(documents, file)
+        freshner.convert(documents, file)
 
     model = freshner.train(files, method=method)
 
@@ -91,7 +91,7 @@ def test_new_labels_replace_only_what_they_were_labelled_for(old_model, old_text
     after = held(old_model).with_added([no_people]).documents
 
     assert [d for d in after if d.text == first.text] == [
-        *only(["LOC"], [replace(first, id=None)], labelled_for=["LOC"]),
+        *only(["LOC"], [first], labelled_for=["LOC"]),
         no_people,
     ]
 
@@ -114,7 +114,7 @@ def test_scoring_counts_only_the_labels_that_the_gold_was_labelled_for(model, go
 
 @pytest.mark.parametrize("name", ["x.jsonl", "x.json", "x.conll"])
 def test_a_file_keeps_what_its_text_was_labelled_for(name, gold, tmp_path):
-    freshner.write(only(OLD, gold[:2], labelled_for=OLD), tmp_path / name)
+    freshner.convert(only(OLD, gold[:2], labelled_for=OLD), tmp_path / name)
 
     assert [d.labelled_for for d in freshner.read(tmp_path / name)] == [("LOC", "PER")] * 2
 
