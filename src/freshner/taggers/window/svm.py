@@ -22,7 +22,7 @@ NATS_PER_MARGIN = 2.5
 _MOST_ROUNDS = 30
 _PASSES_PER_ROUND = 2
 _TOLERANCE = 0.1  # On the projected gradient, as in LIBLINEAR.
-_NAME_LIKE = 0.0
+_NAME_LIKE = 0.0  # The score at which a class takes a token.
 
 
 def fit_svm(examples: Examples, settings: WindowSettings, seed: int, title: str) -> Weights:
