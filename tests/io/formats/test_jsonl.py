@@ -21,6 +21,16 @@ def test_no_spans_is_unlabeled_and_an_empty_list_is_no_names(save, names):
     assert names(read(path)) == [["Ana/PER"], [], None]
 
 
+def test_nested_spans_are_written_apart_from_the_flat_ones_and_read_back(tmp_path):
+    spans = [Span(0, 14, "ORG", "Vela Lima Bank"), Span(0, 9, "PER", "Vela Lima")]
+    (record,) = written([Document("Vela Lima Bank shut.", spans=spans)], tmp_path)
+    assert [span["label"] for span in record["spans"]] == ["ORG"]
+    assert [span["label"] for span in record["overlapped_spans"]] == ["PER"]
+    (document,) = read(tmp_path / "out.jsonl")
+    assert list(document.spans) == spans
+    assert not document.meta
+
+
 def test_a_document_knows_its_line_past_a_byte_order_mark_and_blank_lines(save):
     path = save("a.jsonl", '\ufeff{"text": "a"}\r\n\r\n{"text": "b\u2028c"}')
     assert [(d.text, d.place) for d in read(path)] == [
