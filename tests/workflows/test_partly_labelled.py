@@ -112,9 +112,15 @@ def test_scoring_counts_only_the_labels_that_the_gold_was_labelled_for(model, go
     assert freshner.evaluate(model, only(NEW, gold)).f1 < 0.6
 
 
-@pytest.mark.parametrize("name", ["x.jsonl", "x.json", "x.conll"])
-def test_a_file_keeps_what_its_text_was_labelled_for(name, gold, tmp_path):
-    freshner.convert(only(OLD, gold[:2], labelled_for=OLD), tmp_path / name)
+@pytest.mark.parametrize(
+    ("name", "to"),
+    [
+        ("x.jsonl", None), ("x.json", None), ("x.conll", None), ("x.spacy", None),
+        ("x.csv", "marked"), ("x.jsonl", "hf"), ("x.jsonl", "doccano"), ("x.json", "label-studio"),
+    ],
+)  # fmt: skip
+def test_a_file_keeps_what_its_text_was_labelled_for(name, to, gold, tmp_path):
+    freshner.convert(only(OLD, gold[:2], labelled_for=OLD), tmp_path / name, to=to)
 
     assert [d.labelled_for for d in freshner.read(tmp_path / name)] == [("LOC", "PER")] * 2
 

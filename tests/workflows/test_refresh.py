@@ -119,6 +119,7 @@ def test_two_documents_verify_nothing_and_do_not_switch_off_the_other_gate(model
     result = freshner.refresh(model, unlabeled(news(5, seed=3)), gold=gold, jobs=1).manifest.refresh
     assert (result.gain.f1, result.verified) == (0, False)
     wrong = [replace(d, spans=[s for s in d.spans if s.label != "LOC"]) for d in news(300, seed=7)]
+    wrong = [replace(d, labelled_for=model.labels) for d in wrong]
     gold = [replace(d, spans=[s for s in d.spans if s.label != "LOC"]) for d in gold]
     with pytest.raises(GateError, match="old dev"):
         freshner.refresh(model, labelled=wrong, gold=gold, jobs=1)

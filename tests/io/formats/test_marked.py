@@ -13,9 +13,9 @@ def test_a_sample_is_written_with_its_marks_and_its_origin(tmp_path, marked):
     sample = [marked("[Ana Lima PER] left.", id="a1:4", date="1994", meta=meta), marked("Rain.")]
     write(sample, tmp_path / "a.csv", "marked")
     assert (tmp_path / "a.csv").read_text("utf-8-sig").splitlines() == [
-        "id,date,excerpt_of,suggested,marked_text,tagged_by",
-        "a1:4,1994,a1,random,[Ana Lima](PER) left.,",
-        ",,,,Rain.,",
+        "id,date,excerpt_of,suggested,marked_text,tagged_by,labelled_for",
+        "a1:4,1994,a1,random,[Ana Lima](PER) left.,,",
+        ",,,,Rain.,,",
     ]
     assert list(read(tmp_path / "a.csv")) == sample
 
@@ -33,7 +33,7 @@ def test_brackets_and_formulas_of_the_text_read_back(tmp_path, pieces):
 
 def test_no_text_starts_a_formula(tmp_path):
     write([Document("=1;@A1")], tmp_path / "a.csv", "marked")
-    assert (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()[1] == r",,,,\=1;\@A1,"
+    assert (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()[1] == r",,,,\=1;\@A1,,"
 
 
 def test_semicolons_and_stray_spaces_do_no_harm(save, names):

@@ -34,7 +34,7 @@ SUFFIXES = (".conll", ".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou", ".ts
 
 _FIELD = re.compile(r"# ?([^\W\d][\w:. -]{0,80}?) {1,80}= *+(.*\S|)\s*+")
 _MARKER = re.compile(rf'[\s"\ufeff]*{DOCUMENT_MARKER}|"?# ?newdoc\b(?!"?\t\S)')
-_MARK = re.compile(rf" ({'|'.join(provenance.KEYS)})=([\w%.~:/-]*)")
+_MARK = re.compile(rf" ({'|'.join(provenance.KEYS)}|{LABELLED_FOR})=([\w%.~:/,-]*)")
 _ID_KEYS = ("id", "newdoc id")
 _QUOTED_OR_INTEGER = re.compile(r'".*"|0|-?[1-9][0-9]{0,17}')
 
@@ -217,7 +217,7 @@ def _blocks(documents: Iterable[Document]) -> Iterator[tuple[str, str, bool]]:
         for sentence in sentences:
             lines += (f"{token}\t{tag}\n" for token, tag in sentence)
             lines.append("\n")
-        pairs = provenance.marks_as_text(document).items()
+        pairs = provenance.marks_of(document).items()
         spelled = "".join(f" {key}={quote(_spelled(value), safe=':/,')}" for key, value in pairs)
         yield (
             f"{DOCUMENT_MARKER}{spelled}\tO\n\n",
