@@ -7,6 +7,7 @@ from freshner.document import Document
 # Large enough to hide Python's overhead, and small enough for a batch's arrays to stay in cache.
 BATCH_CHARACTERS = 1_000_000
 BATCH_DOCUMENTS = 10_000
+SLOW_BATCH_CHARACTERS = 50_000  # Some seconds of a transformer's work.
 
 
 def batches(

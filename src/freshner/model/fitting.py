@@ -33,9 +33,7 @@ from freshner.parallel.threads import Threads
 from freshner.scoring.scores import Scores, score_documents
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.methods import METHODS
-from freshner.taggers.protocol import (
-    Tagger,
-)
+from freshner.taggers.protocol import GivenNames, Tagger
 from freshner.taggers.trainer import Trainer
 from freshner.text.coverage import Coverage
 from freshner.text.typography import name_key
@@ -126,7 +124,8 @@ def reference_of(
     taught = summed(mentions.counts, *listed)
     read = sentences_in(tagger, data.documents, executor.local)
     if text is None:
-        seen = profile(tagger, data.documents, "Sampling the reference", executor.local)
+        words_only = GivenNames(tokenizer=tagger.tokenizer)
+        seen = profile(words_only, data.documents, "Sampling the reference", executor.local)
         return Reference(seen.passages, KnownNames(taught, {}, chance_of_a_new_name(taught)), read)
     seen = seen or profile(tagger, text, "Sampling the reference", executor)
     found = most_frequent(seen.names.counts, MOST_NAMES)

@@ -11,6 +11,7 @@ from freshner.errors import InputError
 from freshner.taggers import lookup
 from freshner.taggers.cotrain import training as cotrain
 from freshner.taggers.trainer import Method, Trainer, TrainingData
+from freshner.taggers.transformer import training as transformer
 from freshner.taggers.window import training as window
 
 logger = logging.getLogger(__name__)
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 METHODS = {
     "crf": window.CRF,
     "svm": window.SVM,
+    "transformer": transformer.METHOD,
     "cotrain": cotrain.METHOD,
     "lookup": lookup.METHOD,
 }

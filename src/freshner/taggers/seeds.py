@@ -98,5 +98,5 @@ def _unlabeled_matches(seeds: Seeds, text: LabelledCorpus) -> Ints:
     outside = (text.names.token_labels(len(text.corpus)) < 0) & ~text.unknown
     found = seeds.numbered.find(text.corpus)
     labels = seeds.names.labels[found.labels]
-    unasked = text.unasked_of(seeds.labels)[found.starts, labels]
+    unasked = text.with_labels(seeds.labels).unasked[found.starts, labels]
     return np.bincount(found.labels[outside[found.starts] & ~unasked], minlength=len(seeds.names))

@@ -9,6 +9,8 @@ import msgspec
 
 from freshner.data.name_lists import NameLists
 from freshner.document import Document
+from freshner.errors import InputError
+from freshner.io.writing.checkpoints import Checkpoints
 from freshner.lexicon.archive import Archive
 from freshner.lexicon.pretrained import Pretrained
 from freshner.parallel.executor import Executor
@@ -16,6 +18,9 @@ from freshner.parallel.threads import Threads
 from freshner.stored import Stored
 from freshner.taggers.protocol import MethodState, Tagger
 from freshner.text.conventions import learn_tokenizer
+from freshner.text.names import LabelledCorpus
+
+MOST_LABELS = 200  # The chain's work grows with the square of their number.
 
 Settings = TypeVar("Settings", bound=msgspec.Struct)
 Trained = TypeVar("Trained", bound=Tagger)
@@ -38,6 +43,7 @@ class TrainingData:
     previous: Previous | None = None
     seed: int = 0
     executor: Executor = field(default_factory=lambda: Threads(1))
+    checkpoints: Checkpoints = field(default_factory=lambda: Checkpoints(None))
 
 
 class Trainer(ABC, Generic[Settings, Trained]):
@@ -55,6 +61,21 @@ class Trainer(ABC, Generic[Settings, Trained]):
     def refit(self, tagger: Trained, documents: Sequence[Document]) -> Trained:
         """Train on more labelled text, and keep the calibration."""
         return replace(self.train(documents), calibration=tagger.calibration)
+
+    def aligned(self, documents: Sequence[Document]) -> LabelledCorpus:
+        labelled = LabelledCorpus.align(self.tokenizer(documents), documents)
+        if not len(labelled.names):
+            raise InputError(
+                "no span begins and ends where tokens do. Offsets count code points from 0, "
+                "end excluded. For a script without spaces, give each record its `tokens`.",
+                documents[0].place,
+            )
+        if len(labelled.labels) > MOST_LABELS:
+            raise InputError(
+                f"there are {len(labelled.labels)} labels, such as {labelled.labels[0]!r}, and the "
+                f"limit is {MOST_LABELS}. If they are not labels, give `tag_column=`."
+            )
+        return labelled
 
     def state(self) -> MethodState:
         """What a refresh will get back in `Previous`, after the last `train`."""

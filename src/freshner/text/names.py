@@ -1,7 +1,7 @@
 """Names as runs of tokens, and the way between them and spans of text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -115,11 +115,13 @@ class LabelledCorpus:
         known: Mask = outside & ~self.unknown & ~self.unasked.any(axis=1)
         return known
 
-    def unasked_of(self, labels: Sequence[str]) -> Mask:
-        """`unasked`, with a column for each of these labels, which include the text's."""
+    def with_labels(self, labels: Sequence[str]) -> "LabelledCorpus":
+        """The same text, numbered by these labels, which include its own."""
+        numbers = np.array([labels.index(label) for label in self.labels], np.int32)
         unasked = np.zeros((len(self.corpus), len(labels)), bool)
-        unasked[:, [labels.index(label) for label in self.labels]] = self.unasked
-        return unasked
+        unasked[:, numbers] = self.unasked
+        names = replace(self.names, labels=numbers[self.names.labels])
+        return replace(self, labels=tuple(labels), names=names, unasked=unasked)
 
 
 def _unasked(

@@ -19,6 +19,7 @@ from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.io import Documents, rereadable
 from freshner.io.vectors import read_vectors
+from freshner.io.writing.checkpoints import resumable
 from freshner.lexicon.pretrained import MOST_WORDS, Pretrained
 from freshner.model.fitting import fit, manifest_of, reference_of
 from freshner.model.model import Model
@@ -74,16 +75,18 @@ def train(
     pretrained = None if vectors is None else _pretrained(os.fspath(vectors))
     taught = LabelledData(*_gold_and_the_rest(documents), measured_on, lists)
     warn_if_predicted(taught.dev or taught.labelled)
-    data = TrainingData(
-        labelled=documents,
-        text=unlabeled,
-        lists=lists,
-        vectors=pretrained,
-        seed=seed,
-        executor=executor,
-    )
-    trainer = trainer_for(method, chosen, data)
-    fitted = fit(method, trainer, taught)
+    with resumable() as checkpoints:
+        data = TrainingData(
+            labelled=documents,
+            text=unlabeled,
+            lists=lists,
+            vectors=pretrained,
+            seed=seed,
+            executor=executor,
+            checkpoints=checkpoints,
+        )
+        trainer = trainer_for(method, chosen, data)
+        fitted = fit(method, trainer, taught)
     manifest = manifest_of(fitted, trainer, taught)
     if tag_only:
         training = TrainingState.left_out(manifest.name, Sketch.of(documents))

@@ -2,14 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freshner.taggers.transformer.windows import Layout
-from freshner.taggers.transformer.words import Word
 
 CLS, SEP = -1, -2
 
 
 def sentence(lengths):
     """Piece 100 is the first of word 1, and 101 its second."""
-    return [Word(0, 0, tuple(range(100 * n, 100 * n + size))) for n, size in enumerate(lengths)]
+    return [range(100 * n, 100 * n + size) for n, size in enumerate(lengths)]
 
 
 @given(st.lists(st.integers(1, 50), max_size=60), st.integers(1, 40))

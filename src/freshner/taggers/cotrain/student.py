@@ -63,9 +63,9 @@ def taught(tagger: RuleTagger, corpus: Corpus, gold: LabelledCorpus | None) -> L
     unknown = np.zeros(len(corpus), bool)
     unasked = np.zeros((len(corpus), none), bool)
     if gold:
-        unasked[:given] = gold.unasked_of(tagger.labels)
+        renumbered = gold.with_labels(tagger.labels)
+        unasked[:given], annotated = renumbered.unasked, renumbered.names
         found = _second_opinion(tagger, corpus, found, gold.labels)
-        annotated = replace(gold.names, labels=_places(gold.labels, tagger)[gold.names.labels])
         # The labelled text is silent only on the labels that come from the lists alone.
         silent = ~np.isin(found.labels, [*_places(gold.labels, tagger), ABSENT])
         found = found.take((found.starts >= given) | (silent & ~overlapping(found, annotated)))

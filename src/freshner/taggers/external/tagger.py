@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from freshner.batches import SLOW_BATCH_CHARACTERS
 from freshner.document import Document, Span
 from freshner.errors import InputError
 from freshner.taggers.explanation import Explanation
 from freshner.taggers.protocol import Findings, MethodState, Tagger
-
-_BATCH_CHARACTERS = 50_000  # Some seconds of a transformer's work.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class ExternalTagger(Tagger):
 
     @property
     def batch_characters(self) -> int:
-        return _BATCH_CHARACTERS
+        return SLOW_BATCH_CHARACTERS
 
     def tag(self, documents: Sequence[Document], examine: bool = False) -> Findings:
         return Findings(self.tokenizer(documents), self.names_in(documents))

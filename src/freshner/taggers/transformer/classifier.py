@@ -4,23 +4,16 @@ The library's own pipeline reads only B- and I- tags, and with some tokenizers i
 of the name before it. So this takes the network's tags, and reads them as it would a column file's.
 """
 
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from freshner.document import SCORE_DIGITS, Document, Offsets, Span
 from freshner.io.parsing.tags import Tag, parse_tag
 from freshner.kernels.compiled import Floats
-from freshner.taggers.transformer.devices import pieces_at_once
-from freshner.taggers.transformer.windows import Layout, Window, batches_by_length
+from freshner.taggers.transformer.encoder import Encoder
 from freshner.taggers.transformer.words import sentences_of
-
-if TYPE_CHECKING:
-    import torch
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,23 +46,19 @@ def _part(before: Tag, after: Tag) -> bool:
 
 class TokenClassifier:
     def __init__(self, tokenizer: Any, network: Any) -> None:
-        """Takes a fast tokenizer and a token classifier of transformers, on any device."""
-        self._tokenizer, self._network = tokenizer, network
-        self._layout = Layout.of(tokenizer, network.config)
+        self.encoder = Encoder(tokenizer, network)
         spellings = [spelling for _, spelling in sorted(network.config.id2label.items())]
         self.tags = tuple(parse_tag(spelling) or Tag(spelling) for spelling in spellings)
         self.labels = tuple(sorted({tag.label for tag in self.tags if tag.label}))
-        self._lock = threading.Lock()  # The tokenizer cannot be shared, and torch has its threads.
 
     def __call__(self, documents: Sequence[Document]) -> list[list[Span]]:
         return [list(word_tags.names()) for word_tags in self.word_tags(documents)]
 
     def word_tags(self, documents: Sequence[Document]) -> list[WordTags]:
         """Each document's words, with their probabilities over `tags`."""
-        with self._lock:
-            cut = sentences_of(documents, self._tokenizer)
-            windows = [w for sentence in chain(*cut) for w in self._layout.windows(sentence)]
-            probabilities = self._probabilities(windows)
+        cut = sentences_of(documents, self.encoder)
+        windows = self.encoder.windows([word.pieces for word in words] for words in chain(*cut))
+        probabilities = self.encoder.probabilities(windows)
         found, done = [], 0
         for document, sentences in zip(documents, cut, strict=True):
             words = [(word.start, word.end) for word in chain(*sentences)]
@@ -78,29 +67,3 @@ class TokenClassifier:
             found.append(WordTags(document.text, words, bounds, self.tags, rows))
             done += len(words)
         return found
-
-    def _probabilities(self, windows: Sequence[Window]) -> Floats:
-        """(words, tags), for the words of all the windows."""
-        import torch
-
-        bounds = [0, *accumulate(len(window.firsts) for window in windows)]
-        found = np.empty((bounds[-1], len(self.tags)), np.float32)
-        self._network.eval()
-        with torch.inference_mode():
-            for rows in batches_by_length(windows, pieces_at_once(self._network.device)):
-                inputs = padded([windows[row] for row in rows], self._network)
-                batch = self._network(**inputs).logits.float().softmax(-1).cpu().numpy()
-                for row, by_piece in zip(rows, batch, strict=True):
-                    found[bounds[row] : bounds[row + 1]] = by_piece[windows[row].firsts]
-        return found
-
-
-def padded(windows: Sequence[Window], network: Any) -> dict[str, "torch.Tensor"]:
-    """The network's inputs for a batch of windows, filled up on the right."""
-    import torch
-    from torch.nn.utils.rnn import pad_sequence
-
-    rows = [torch.tensor(window.pieces) for window in windows]
-    pieces = pad_sequence(rows, batch_first=True, padding_value=network.config.pad_token_id or 0)
-    mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-    return {"input_ids": pieces.to(network.device), "attention_mask": mask.to(network.device)}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -39,13 +39,33 @@ def load_network(name: str) -> Any:
     return network
 
 
+def load_encoder(name: str, tags: Sequence[str]) -> Any:
+    """A pretrained network, under a new and random layer for these tags."""
+    network, report = _from_pretrained(
+        "AutoModelForTokenClassification", name, output_loading_info=True, dtype="float32",
+        id2label=dict(enumerate(tags)), label2id={tag: at for at, tag in enumerate(tags)},
+        ignore_mismatched_sizes=True,
+    )  # fmt: skip
+    if any("embed" in key for key in report["missing_keys"]):
+        raise InputError(
+            "has no weights for a text encoder. Give a model such as "
+            "google-bert/bert-base-multilingual-cased.",
+            f"hf:{name}",
+        )
+    return network
+
+
+def libraries(place: str | None = None) -> tuple[Any, Any]:
+    """PyTorch and transformers."""
+    return optional("torch", "hf", _PURPOSE, place), optional("transformers", "hf", _PURPOSE, place)
+
+
 def _from_pretrained(auto_class: str, name: str, **options: Any) -> Any:
     place = f"hf:{name}"
-    optional("torch", "hf", _PURPOSE, place)
-    transformers = optional("transformers", "hf", _PURPOSE, place)
+    _, transformers = libraries(place)
     path = os.path.expanduser(name)  # noqa: PTH111 (Or a name on the hub.)
     try:
-        with _silenced(transformers.utils.logging):
+        with silenced():
             loader = getattr(transformers, auto_class)
             return loader.from_pretrained(path, trust_remote_code=False, **options)
     except Exception as error:  # The hub, the file formats and torch each have their own kinds.
@@ -58,7 +78,8 @@ def _from_pretrained(auto_class: str, name: str, **options: Any) -> Any:
 
 
 @contextmanager
-def _silenced(logs: Any) -> Iterator[None]:
+def silenced() -> Iterator[None]:
+    logs = libraries()[1].utils.logging
     verbosity, has_bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
     logs.set_verbosity_error()
     logs.disable_progress_bar()

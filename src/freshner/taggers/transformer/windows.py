@@ -1,11 +1,9 @@
 """Lays sentences out in windows of pieces, each short enough for the encoder."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
-
-from freshner.taggers.transformer.words import Sentence
 
 _LONGEST = 128  # Pieces. Taggers are trained on sentences, and longer windows cost more per piece.
 _CONTEXT = 8  # Where a sentence is cut, one part in so many of the window is only context.
@@ -35,10 +33,10 @@ class Layout(NamedTuple):
             longest = min(longest, positions - 2)  # RoBERTa keeps two positions for padding.
         return cls(before, after, longest - len(before) - len(after))
 
-    def windows(self, sentence: Sentence) -> Iterator[Window]:
-        """One window if the sentence fits, and otherwise several that overlap."""
+    def windows(self, sentence: Iterable[Sequence[int]]) -> Iterator[Window]:
+        """From each word's pieces: one window if they fit, and otherwise several that overlap."""
         context = self.room // _CONTEXT
-        words = [word.pieces[: self.room - 2 * context] for word in sentence]
+        words = [pieces[: self.room - 2 * context] for pieces in sentence]
         bounds = [0, *accumulate(map(len, words))]
         done = 0
         while done < len(words):

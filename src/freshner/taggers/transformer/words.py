@@ -1,20 +1,16 @@
-"""Cuts documents into words, and words into an encoder's pieces.
-
-A token classifier is trained on lists of words, with each word's tag on its first piece. So each
-word is cut by itself here too, whatever stands next to it in the text.
-"""
+"""Cuts documents into words, as near as can be to those that a classifier was trained on."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from freshner.document import Document, Offsets
 from freshner.taggers.abbreviations import may_abbreviate
+from freshner.taggers.transformer.encoder import Encoder
 from freshner.text.tokenizer import standard_tokenizer
 
-_SURROGATES = re.compile("[\ud800-\udfff]")  # Half characters, which the tokenizer refuses.
 _SHORT_WITH_PERIOD = re.compile(r"\w{2,4}\.")
 _SPACELESS_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 
@@ -22,13 +18,13 @@ _SPACELESS_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MY
 class Word(NamedTuple):
     start: int
     end: int
-    pieces: tuple[int, ...]  # Never empty. The first bears the tag, even if it is a lone "▁".
+    pieces: tuple[int, ...]
 
 
 Sentence = list[Word]
 
 
-def sentences_of(documents: Sequence[Document], tokenizer: Any) -> list[list[Sentence]]:
+def sentences_of(documents: Sequence[Document], encoder: Encoder) -> list[list[Sentence]]:
     """Each document's sentences. Tokens and sentences that it brings are used as they are."""
     corpus = standard_tokenizer(documents)
     openers = set(corpus.sentences.tolist())
@@ -44,7 +40,7 @@ def sentences_of(documents: Sequence[Document], tokenizer: Any) -> list[list[Sen
             if first + at in openers and not _follows_abbreviation(document, tokens, at)
         ]
         sentences = (tokens[a:b] for a, b in pairwise([*bounds, len(tokens)]))
-        found.append([_words(document, sentence, tokenizer) for sentence in sentences])
+        found.append([_words(document, sentence, encoder) for sentence in sentences])
     return found
 
 
@@ -56,23 +52,14 @@ def _follows_abbreviation(document: Document, tokens: Sequence[Offsets], at: int
     return mark == "." and may_abbreviate(word) and gap.count("\n") < 2
 
 
-def _words(document: Document, tokens: Sequence[Offsets], tokenizer: Any) -> Sentence:
+def _words(document: Document, tokens: Sequence[Offsets], encoder: Encoder) -> Sentence:
     text, is_raw = document.text, document.tokens is None
     if is_raw:
         tokens = _joined(text, tokens)
-    # Byte-level BPE knows the start of a word by the space before it. The others ignore it.
-    cut = tokenizer(
-        [" " + _SURROGATES.sub("\ufffd", text[start:end]) for start, end in tokens],
-        add_special_tokens=False,
-        split_special_tokens=True,
-        return_offsets_mapping=True,
-        verbose=False,
-    )
+    cut = encoder.cut([text[start:end] for start, end in tokens])
     words: Sentence = []
-    for (start, end), pieces, offsets in zip(
-        tokens, cut["input_ids"], cut["offset_mapping"], strict=True
-    ):
-        word = Word(start, end, tuple(pieces) or (tokenizer.unk_token_id or 0,))
+    for (start, end), (pieces, offsets) in zip(tokens, cut, strict=True):
+        word = Word(start, end, pieces)
         if not is_raw:
             words.append(word)
         elif _is_title(text[start:end]):  # The period may be a full stop, so no name ends with it.

@@ -6,6 +6,7 @@ import numpy as np
 
 from freshner.kernels.compiled import Floats, Ints, Mask, Shorts, kernel
 from freshner.kernels.simd_float32 import SIMD_FLOAT32, larger, largest, load, spread
+from freshner.taggers.protocol import Uncertainty
 from freshner.taggers.window.chain import OUTSIDE, Chain
 from freshner.taggers.window.window import UNITS
 from freshner.text.corpus import bounds_of
@@ -45,8 +46,14 @@ class Decoder:
         tokens = stretches.tokens
         return Names(tokens[names.starts], tokens[names.ends - 1] + 1, names.labels, names.scores)
 
+    def uncertainty(self, stretches: Stretches, names: Names, tokens: int) -> Uncertainty:
+        tags, named = self.marginals(stretches), names.token_labels(tokens) >= 0
+        missed = np.zeros(tokens, np.float32)
+        missed[stretches.tokens] = tags[:, 1 : tags.shape[1] // 2 + 1].sum(axis=1)
+        return Uncertainty(names, _near_misses(stretches, tags, named), missed * ~named)
 
-def near_misses(stretches: Stretches, tags: Floats, named: Mask) -> Names:
+
+def _near_misses(stretches: Stretches, tags: Floats, named: Mask) -> Names:
     """The runs of likely tokens that hold no part of a name. tags: the stretches' marginals."""
     likely = tags[:, OUTSIDE] < 1 - _NEAR
     goes_on = likely & np.roll(likely, 1)

@@ -19,7 +19,7 @@ from freshner.taggers.protocol import (
     Uncertainty,
 )
 from freshner.taggers.window import discourse
-from freshner.taggers.window.decoding import Decoder, near_misses
+from freshner.taggers.window.decoding import Decoder
 from freshner.taggers.window.explanation import explain_words
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.svm import NATS_PER_MARGIN
@@ -56,12 +56,7 @@ class WindowTagger(TokenTagger):
         names = self._decoder.names(stretches)
         if len(names):
             names = self._in_discourse(corpus, scores, names)
-        if not examine:
-            return names, None
-        tags, named = self._decoder.marginals(stretches), names.token_labels(len(corpus)) >= 0
-        missed = np.zeros(len(corpus), np.float32)
-        missed[stretches.tokens] = tags[:, 1 : len(self.labels) + 1].sum(axis=1)
-        return names, Uncertainty(names, near_misses(stretches, tags, named), missed * ~named)
+        return names, self._decoder.uncertainty(stretches, names, len(corpus)) if examine else None
 
     def explain(self, name: str, state: MethodState) -> Explanation:
         corpus = self.tokenizer([Document(name)])

@@ -9,7 +9,6 @@ from msgspec import structs
 
 from freshner import progress
 from freshner.document import Document
-from freshner.errors import InputError
 from freshner.kernels.compiled import Floats, Ints, Keys
 from freshner.lexicon.decisions import count_decisions
 from freshner.lexicon.guesses import learn_guesses
@@ -31,8 +30,6 @@ from freshner.taggers.window.svm import fit_svm
 from freshner.taggers.window.tagger import Learner, WindowTagger
 from freshner.text.names import LabelledCorpus
 
-MOST_LABELS = 200  # The chain's work grows with the square of their number.
-
 _MOST_PARTS = 100_000  # Rarer words are found inside others mostly by chance.
 
 
@@ -51,21 +48,6 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
 
     def state(self) -> MethodState:
         return self.words.state()
-
-    def aligned(self, documents: Sequence[Document]) -> LabelledCorpus:
-        labelled = LabelledCorpus.align(self.tokenizer(documents), documents)
-        if not len(labelled.names):
-            raise InputError(
-                "no span begins and ends where tokens do. Offsets count code points from 0, "
-                "end excluded. For a script without spaces, give each record its `tokens`.",
-                documents[0].place,
-            )
-        if len(labelled.labels) > MOST_LABELS:
-            raise InputError(
-                f"there are {len(labelled.labels)} labels, such as {labelled.labels[0]!r}, and the "
-                f"limit is {MOST_LABELS}. If they are not labels, give `tag_column=`."
-            )
-        return labelled
 
     def train(self, documents: Sequence[Document]) -> WindowTagger:
         return self.train_on(self.aligned(documents))
