@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from freshner.batches import SLOW_BATCH_CHARACTERS
 from freshner.kernels.simd_int16 import padded
 from freshner.taggers.protocol import TokenTagger, Uncertainty
-from freshner.batches import SLOW_BATCH_CHARACTERS
 from freshner.taggers.transformer.encoder import Encoder
 from freshner.taggers.transformer.packed import Packed
 from freshner.taggers.transformer.windows import Window

@@ -63,7 +63,9 @@ class TransformerTrainer(Trainer[TransformerSettings, TransformerTagger]):
         examples = Examples(windows_of(text.corpus, encoder), _allowed(text))
         plan = Plan(settings.epochs, settings.learning_rate, settings.frozen, self.data.seed)
         first_weights = [float(weight.detach().sum()) for weight in encoder.network.parameters()]
-        task = msgspec.json.encode((self._name, plan, examples.windows, np.round(first_weights, 1).tolist()))
+        task = msgspec.json.encode(
+            (self._name, plan, examples.windows, np.round(first_weights, 1).tolist())
+        )
         key = key_of(task, examples.allowed.tobytes())
         jobs = self.data.executor.local.jobs
         Tuning(encoder, examples, plan).run(title, self.data.checkpoints, key, jobs)

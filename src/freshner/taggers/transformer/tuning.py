@@ -72,7 +72,9 @@ class Tuning:
         self._optimiser = torch.optim.AdamW(groups, fused=True)
 
         self._epoch = self._step = 0
-        self._losses = np.full(len(examples.windows), np.inf, np.float32)  # When each was last seen.
+        self._losses = np.full(
+            len(examples.windows), np.inf, np.float32
+        )  # When each was last seen.
         self._ranking = self._losses.copy()  # The same, at the start of this pass.
 
     def run(self, title: str, checkpoints: Checkpoints, key: str, jobs: int) -> None:
@@ -103,7 +105,9 @@ class Tuning:
         batches = [
             group[members]
             for group in np.array_split(rows, len(rows) // _SHUFFLED_TOGETHER + 1)
-            for members in batches_by_length([self._examples.windows[r] for r in group], self._batch)
+            for members in batches_by_length(
+                [self._examples.windows[r] for r in group], self._batch
+            )
         ]
         return [batches[at] for at in random.permutation(len(batches))]
 
