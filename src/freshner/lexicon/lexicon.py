@@ -77,8 +77,8 @@ class Lexicon:
             for part in heads_and_tails(vocabulary, self._common):
                 blocks.append((self.parts, part, 1 / VECTOR_UNITS))
         if len(self.pretrained.keys):
-            words = places(self.pretrained.index, vocabulary)
-            blocks.append((self.pretrained.vectors, words, _PRETRAINED_LENGTH / VECTOR_UNITS))
+            table, rows = self.pretrained.look_up(vocabulary)
+            blocks.append((table, rows, _PRETRAINED_LENGTH / VECTOR_UNITS))
         return _side_by_side(blocks, len(vocabulary) + 1)
 
     def gist(self, words: Ids) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any
 from freshner.document import Document, Span, flattened
 from freshner.kernels.compiled import Floats
 from freshner.lexicon.lexicon import Lexicon
+from freshner.lexicon.pretrained import Pretrained
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.explanation import Explanation
 from freshner.text.corpus import Corpus
@@ -61,6 +62,14 @@ class Tagger(ABC):
     def inheritance(self) -> Lexicon | None:
         """What the tagger knows of words, which its refresh builds on."""
         return None
+
+    def word_vectors(self) -> Pretrained | None:
+        """From a transformer's table of pieces, for its student."""
+        return None
+
+    def is_for_another_language(self, commonest: Sequence[str]) -> bool:
+        """Whether its vocabulary shows so, of a text with these words."""
+        return False
 
     def stamp(self) -> list[tuple[str, int]]:
         """What shows that the tagger has changed, where its model's name does not."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 
@@ -61,6 +61,10 @@ class Trainer(ABC, Generic[Settings, Trained]):
     def refit(self, tagger: Trained, documents: Sequence[Document]) -> Trained:
         """Train on more labelled text, and keep the calibration."""
         return replace(self.train(documents), calibration=tagger.calibration)
+
+    def with_vectors(self, vectors: Pretrained) -> Self | None:
+        """The same trainer with these word vectors, if it has none and could use some."""
+        return None
 
     def aligned(self, documents: Sequence[Document]) -> LabelledCorpus:
         labelled = LabelledCorpus.align(self.tokenizer(documents), documents)

@@ -28,6 +28,8 @@ from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
 from freshner.taggers.methods import settings_for, trainer_for
 from freshner.taggers.trainer import TrainingData
+from freshner.taggers.transformer.loading import load_encoder, load_tokenizer
+from freshner.taggers.transformer.vectors import vectors_of
 
 
 @checked
@@ -113,4 +115,6 @@ def _gold_and_the_rest(documents: list[Document]) -> tuple[list[Document], list[
 
 def _pretrained(path: str) -> Pretrained:
     with progress.step("Reading the word vectors"):
+        if (name := path.removeprefix("hf:")) != path:
+            return vectors_of(load_tokenizer(name), load_encoder(name))
         return Pretrained.of(*read_vectors(path, MOST_WORDS))

@@ -39,7 +39,7 @@ def load_network(name: str) -> Any:
     return network
 
 
-def load_encoder(name: str, tags: Sequence[str]) -> Any:
+def load_encoder(name: str, tags: Sequence[str] = ("O",)) -> Any:
     """A pretrained network, under a new and random layer for these tags."""
     network, report = _from_pretrained(
         "AutoModelForTokenClassification", name, output_loading_info=True, dtype="float32",

@@ -8,9 +8,11 @@ import numpy as np
 
 from freshner.batches import SLOW_BATCH_CHARACTERS
 from freshner.kernels.simd_int16 import padded
+from freshner.lexicon.pretrained import Pretrained
 from freshner.taggers.protocol import TokenTagger, Uncertainty
 from freshner.taggers.transformer.encoder import Encoder
 from freshner.taggers.transformer.packed import Packed
+from freshner.taggers.transformer.vectors import vectors_of
 from freshner.taggers.transformer.windows import Window
 from freshner.taggers.window.chain import free_transitions
 from freshner.taggers.window.decoding import Decoder
@@ -32,6 +34,9 @@ class TransformerTagger(TokenTagger):
     @cached_property
     def encoder(self) -> Encoder:
         return self.packed.for_tagging()
+
+    def word_vectors(self) -> Pretrained:
+        return vectors_of(self.encoder.tokenizer, self.encoder.network)
 
     def decode(self, corpus: Corpus, examine: bool) -> tuple[Names, Uncertainty | None]:
         """The network tags each word by itself, and the chain finds the best path that is legal."""

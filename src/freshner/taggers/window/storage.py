@@ -7,7 +7,7 @@ from scipy import sparse
 from freshner.lexicon.decisions import GRADES
 from freshner.lexicon.guesses import Guesses
 from freshner.lexicon.lexicon import Lexicon
-from freshner.lexicon.pretrained import Pretrained
+from freshner.lexicon.pretrained import Pretrained, Units
 from freshner.stored import Stored
 from freshner.taggers.calibration import Calibration
 from freshner.taggers.window.features import TypeFeatures
@@ -19,7 +19,7 @@ from freshner.text.tokenizer import Tokenizer
 from freshner.text.vocabulary import Vocabulary
 
 
-class _Record(msgspec.Struct):
+class _Record(msgspec.Struct, omit_defaults=True):
     method: Learner
     labels: tuple[str, ...]
     settings: WindowSettings
@@ -27,6 +27,7 @@ class _Record(msgspec.Struct):
     separators: tuple[str | int, ...]  # Words in format 1, and keys since.
     calibration: Calibration
     decision_columns: int
+    pretrained: Units = "words"
 
 
 def store(tagger: WindowTagger) -> Stored:
@@ -34,6 +35,7 @@ def store(tagger: WindowTagger) -> Stored:
     record = _Record(
         tagger.method, tagger.labels, tagger.settings, tagger.tokenizer,
         tagger.separators, tagger.calibration, lexicon.decisions.shape[1],
+        lexicon.pretrained.units,
     )  # fmt: skip
     arrays = {
         "weights.keys": weights.keys,
@@ -73,12 +75,13 @@ def restore(stored: Stored) -> WindowTagger:
     if record.decision_columns not in (0, len(record.labels) * (GRADES - 1) + 1):
         raise ValueError("the lexicon is for other labels")
     given = array("lexicon.pretrained.keys", np.uint64, None)
+    vectors = array("lexicon.pretrained.vectors", np.int8, len(given), None)
     lexicon = Lexicon(
         words,
         array("lexicon.counts", np.float32, len(words), None),
         decisions,
         array("lexicon.vectors", np.int8, None, None),
-        Pretrained(given, array("lexicon.pretrained.vectors", np.int8, len(given), None)),
+        Pretrained(given, vectors, record.pretrained),
         Guesses(array("lexicon.guesses", np.int8, None, None)),
         array("lexicon.parts", np.int8, None, None),
     )

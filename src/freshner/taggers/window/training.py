@@ -1,8 +1,10 @@
 """Rössler's recipe: a weak classifier, a corpus lexicon, the full tagger, and once round again."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 from msgspec import structs
@@ -13,12 +15,11 @@ from freshner.kernels.compiled import Floats, Ints, Keys
 from freshner.lexicon.decisions import count_decisions
 from freshner.lexicon.guesses import learn_guesses
 from freshner.lexicon.lexicon import Lexicon
+from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.renewal import Inherited
 from freshner.lexicon.vectors import learn_vectors, quantised, well_attested
 from freshner.lexicon.words import MOST_WORDS, WordCounts, count_words
-from freshner.taggers.protocol import (
-    MethodState,
-)
+from freshner.taggers.protocol import MethodState
 from freshner.taggers.trainer import Method, Trainer, TrainingData
 from freshner.taggers.window.crf import fit_crf
 from freshner.taggers.window.discourse import learn_separators
@@ -39,7 +40,7 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         self._learner = learner
         self._new_words = count_words(self.archive)
         self.words = self._new_words  # Of the archive, and of any text before it.
-        self._inherited, self._pretrained = None, data.vectors
+        self._inherited, self._pretrained = None, data.vectors or Pretrained.none()
         if data.previous and (lexicon := data.previous.tagger.inheritance()):
             self._pretrained = lexicon.pretrained
             if (words := WordCounts.in_state(data.previous.state)) and len(words.counts):
@@ -48,6 +49,13 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
 
     def state(self) -> MethodState:
         return self.words.state()
+
+    def with_vectors(self, vectors: Pretrained) -> Self | None:
+        if len(self._pretrained.keys):
+            return None
+        other = copy(self)
+        other._pretrained, other._counted = vectors, self._counted
+        return other
 
     def train(self, documents: Sequence[Document]) -> WindowTagger:
         return self.train_on(self.aligned(documents))
@@ -63,12 +71,16 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         refitted = self._fit(labelled, lexicon, self.settings, "Training on all documents")
         return replace(refitted, calibration=tagger.calibration)
 
-    @cached_property
+    @property
     def counted(self) -> Lexicon:
         """The parts of the lexicon that need no labels."""
+        return replace(self._counted, pretrained=self._pretrained)
+
+    @cached_property
+    def _counted(self) -> Lexicon:
         settings, words = self.settings, self.words
         if not len(words.counts):
-            return Lexicon.of(words.vocabulary.keys, self._pretrained)
+            return Lexicon.of(words.vocabulary.keys)
         lexicon = self._of_words(words)
         if settings.vectors:
             vectors = learn_vectors(
