@@ -82,6 +82,7 @@ def command(
         gold=reading.labels(gold),
         reference=reading.beside(reference),
         tolerance=tolerance,
+        map=reading.map,
         seed=seed,
         jobs=jobs,
         cluster=cluster,

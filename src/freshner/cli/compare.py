@@ -45,6 +45,7 @@ def command(
         on=on,
         sample_words=sample_words,
         splits=splits,
+        map=reading.map,
         seed=seed,
         jobs=jobs,
         cluster=cluster,

@@ -20,6 +20,6 @@ def command(
     """Copy documents from one format to another."""
     from freshner import convert
 
-    count = convert(reading.main(inputs), output, to=to, force=force)
+    count = convert(reading.main(inputs), output, to=to, map=reading.map, force=force)
     if output != "-":
         say(f"Wrote {count:,} document{'s' * (count != 1)} to {output}.")

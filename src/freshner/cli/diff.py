@@ -42,6 +42,7 @@ def command(
         labels=labels,
         tolerance=tolerance,
         top=top,
+        map=reading.map,
         seed=seed,
         jobs=jobs,
     )

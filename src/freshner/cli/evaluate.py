@@ -35,6 +35,7 @@ def command(
         metric=metric,
         fixes=fixes,
         allow_taught=allow_taught,
+        map=reading.map,
         seed=seed,
         jobs=jobs,
     )

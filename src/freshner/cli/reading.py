@@ -35,6 +35,9 @@ _READING = {
     "since": _reading(_TEXT, "--since", "DATE", "Only documents from this date on."),
     "until": _reading(_TEXT, "--until", "DATE", "Only documents up to this date."),
     "where": _reading(list[str] | None, "--where", "KEY=VALUE", "Only documents with this value."),
+    "map": _reading(
+        list[str] | None, "--map", "FROM=TO", "Renames a label. O drops it. May be repeated."
+    ),
     "retokenize": _reading(bool, "--retokenize", None, "Ignore given tokens and sentences."),
     "skip_bad": _reading(bool, "--skip-bad", None, "Leave out bad records and files, and go on."),
 }
@@ -48,6 +51,7 @@ class Reading:
     """The reading options that the user gave."""
 
     options: dict[str, Any]
+    map: dict[str, str]  # Each command's function takes it, since it renames a model's labels too.
 
     def main(self, paths: Sequence[str]) -> "Source":
         return self._read(paths, ())
@@ -74,7 +78,7 @@ class Reading:
     def as_typed(self) -> list[str]:
         """For a command that is to read the same documents."""
         words = []
-        for name, value in self.options.items():
+        for name, value in (self.options | {"map": self.map}).items():
             flag = FLAGS[name]
             values = map("=".join, value.items()) if isinstance(value, dict) else [value]
             words += [flag if item is True else f"{flag} {shlex.quote(item)}" for item in values]
@@ -96,7 +100,8 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(**arguments: Any) -> None:
         given = {name: value for name in _READING if (value := arguments.pop(name))}
         given["where"] = assignments("--where", given.get("where"))
-        command(Reading(given), **arguments)
+        renames = assignments("--map", given.pop("map", None))
+        command(Reading(given, renames), **arguments)
 
     _, *declared = inspect.signature(command).parameters.values()
     shared = [

@@ -57,6 +57,7 @@ def command(
             source,
             labelled=reading.labels(labelled),
             gold=reading.labels(gold),
+            map=reading.map,
             seed=seed,
             jobs=jobs,
             cluster=cluster,

@@ -24,6 +24,11 @@ def command(
     from freshner.cli.views import show_scores
 
     scores = score(
-        reading.main([gold]), reading.main([predicted]), labels=labels, metric=metric, seed=seed
+        reading.main([gold]),
+        reading.main([predicted]),
+        labels=labels,
+        metric=metric,
+        map=reading.map,
+        seed=seed,
     )
     (print_json if json else show_scores)(scores)

@@ -42,6 +42,7 @@ def command(
         settings=assignments("--set", settings),
         labels=labels,
         metric=metric,
+        map=reading.map,
         seed=seed,
         jobs=jobs,
     )

@@ -56,7 +56,7 @@ def command(
             raise InputError("--to xlsx needs an output whose name ends in .xlsx.")
         to = "marked"
     tagger = load(model)
-    sentences = suggest(tagger, source, n, random=random, seed=seed, jobs=jobs)
+    sentences = suggest(tagger, source, n, random=random, map=reading.map, seed=seed, jobs=jobs)
     count = write(sentences, output, to, tokenize=tagger.tokenized, force=force)
     if output not in (None, "-"):
         use = "`eval`, `check --gold` or " * random + "`refresh --labelled`"

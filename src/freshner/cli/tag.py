@@ -31,7 +31,9 @@ def command(
     """Find the names in text. Writes JSONL, or highlighted text on a terminal."""
     from freshner import tag
 
-    tagged = tag(model, reading.main(inputs), fixes=fixes, jobs=jobs, cluster=cluster)
+    tagged = tag(
+        model, reading.main(inputs), fixes=fixes, map=reading.map, jobs=jobs, cluster=cluster
+    )
     # Not Rich's test for a terminal, which FORCE_COLOR makes true of a file or a pipe.
     on_screen = output in (None, "-") and sys.stdout.isatty()
     if typed := "-" in inputs and sys.stdin.isatty():

@@ -70,6 +70,7 @@ def command(
         method=method,
         settings=assignments("--set", settings),
         tag_only=tag_only,
+        map=reading.map,
         seed=seed,
         jobs=jobs,
         cluster=cluster,

@@ -1,13 +1,16 @@
 """The sentences of a batch as arrays, and one of them as a document of its own."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from freshner.document import Document
+from freshner.data.splits import excerpt
+from freshner.document import Document, Offsets, Span, flattened
 from freshner.drift.repeats import sentence_keys, wording
 from freshner.kernels.compiled import Doubles, Keys, Mask
 from freshner.text.corpus import Corpus, owners
@@ -54,21 +57,47 @@ class Sentences:
         ]
 
     def cut(self, sentence: int) -> Sentence:
-        corpus = self.corpus
-        first, stop = corpus.sentences[sentence : sentence + 2]
-        number = int(owners(corpus.documents, first))
-        whole, origin = self.documents[number], corpus.starts[first]
-        start, end = (int(at - corpus.origins[number]) for at in (origin, corpus.ends[stop - 1]))
-        meta, tokens = self._fields[number], None
-        if whole.tokens is not None:
-            offsets = np.column_stack((corpus.starts[first:stop], corpus.ends[first:stop]))
-            tokens = [(a, b) for a, b in (offsets - origin).tolist()]
+        first, stop = self.corpus.sentences[sentence : sentence + 2]
+        number, start, end = self._place(sentence)
+        whole, meta = self.documents[number], self._fields[number]
         document = Document(
             whole.text[start:end],
             id=None if whole.id is None else f"{whole.id}:{start}",
             date=whole.date,
-            tokens=tokens,
+            tokens=None if whole.tokens is None else self._tokens(sentence),
             sentences=None if whole.sentences is None else [(0, end - start)],
             meta=meta if whole.id is None else meta | {"excerpt_of": whole.id},
         )
         return Sentence(document, frozenset(self.words[first:stop].tolist()) - {0})
+
+    def labelled(self, sentence: int) -> Document:
+        """With the labels of its document, and none of its fields."""
+        number, start, end = self._place(sentence)
+        whole, names = self.documents[number], self._names[number]
+        first = bisect_right(names, start, key=attrgetter("end"))
+        touched = names[first : bisect_left(names, end, key=attrgetter("start"))]
+        spans = whole.spans and touched
+        bare = Document(whole.text, spans, ignore=whole.ignore, labelled_for=whole.labelled_for)
+        return replace(
+            excerpt(bare, start, end),
+            tokens=None if whole.tokens is None else self._tokens(sentence),
+            sentences=[(0, end - start)],
+        )
+
+    @cached_property
+    def _names(self) -> list[list[Span]]:
+        return [flattened(document.spans or ()) for document in self.documents]
+
+    def _place(self, sentence: int) -> tuple[int, int, int]:
+        """The number of its document, and its offsets there."""
+        corpus = self.corpus
+        first, stop = corpus.sentences[sentence : sentence + 2]
+        number = int(owners(corpus.documents, first))
+        origin = corpus.origins[number]
+        return number, int(corpus.starts[first] - origin), int(corpus.ends[stop - 1] - origin)
+
+    def _tokens(self, sentence: int) -> list[Offsets]:
+        corpus = self.corpus
+        first, stop = corpus.sentences[sentence : sentence + 2]
+        offsets = np.column_stack((corpus.starts[first:stop], corpus.ends[first:stop]))
+        return [(a, b) for a, b in (offsets - corpus.starts[first]).tolist()]

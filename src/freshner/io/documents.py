@@ -2,13 +2,14 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union, overload
 
 from freshner.document import Document, check_fit
 from freshner.errors import InputError
 from freshner.io.exports import ExportReader
 from freshner.io.faults import Warnings
+from freshner.io.label_map import LabelMap
 from freshner.io.options import ReadOptions
 from freshner.io.reading.files import AnyPath
 from freshner.io.source import Source, read
@@ -47,9 +48,34 @@ def rereadable(source: Documents) -> Iterable[Document]:
     return documents_of(list(source) if isinstance(source, Iterator) else source)
 
 
+@overload
+def relabelled(source: Documents, renames: LabelMap) -> Documents: ...
+@overload
+def relabelled(source: Documents | None, renames: LabelMap) -> Documents | None: ...
+def relabelled(source: Documents | None, renames: LabelMap) -> Documents | None:
+    """The same inputs, as lazy as they were, with their labels renamed."""
+    if source is None or not renames:
+        return source
+    if _is_named(source):
+        return [_relabelled(item, renames) for item in source]
+    return _relabelled(source, renames)
+
+
+def _relabelled(source: Documents, renames: LabelMap) -> Any:
+    if isinstance(whole := documents_of(source), Source):
+        return whole.relabelled(renames)
+    if isinstance(whole, Iterator):
+        return map(renames, whole)
+    return _Items(lambda: map(renames, whole), "item")
+
+
+def _is_named(source: Documents) -> TypeGuard[Sequence[AnyPath | Source]]:
+    return isinstance(source, list | tuple) and all(isinstance(item, _NAMED) for item in source)
+
+
 def inputs_of(source: Documents) -> list[list[Document]]:
     """The documents of each file or folder that was named. Any others are one input."""
-    if isinstance(source, list | tuple) and all(isinstance(item, _NAMED) for item in source):
+    if _is_named(source):
         return [documents for part in map(documents_of, source) for documents in inputs_of(part)]
     if not isinstance(whole := documents_of(source), Source):
         return [list(whole)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from freshner.errors import InputError
+from freshner.io.label_map import LabelMap
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +22,7 @@ class ReadOptions:
     since: str | None = None  # An ISO date at any precision. Both ends are included.
     until: str | None = None
     where: Mapping[str, str] = field(default_factory=dict)  # Values that a document must have.
+    map: Mapping[str, str] = field(default_factory=dict)  # New names for labels, or O for none.
     retokenize: bool = False  # Drop given tokens and sentences.
     skip_bad: bool = False  # Report a bad record or file, and go on.
 
@@ -34,6 +36,7 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if not isinstance(self.where or {}, Mapping):
             raise InputError(f"where must be like {{'desk': 'city'}}, not {self.where!r:.60}.")
+        object.__setattr__(self, "map", LabelMap.of(self.map).renames)
         if isinstance(self.tag_names, str):
             object.__setattr__(self, "tag_names", tuple(map(str.strip, self.tag_names.split(","))))
         if self.encoding and not is_encoding(self.encoding):

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
@@ -14,6 +15,7 @@ from freshner.errors import InputError
 from freshner.io import format_table
 from freshner.io.faults import can_be_skipped
 from freshner.io.formats import brat
+from freshner.io.label_map import LabelMap
 from freshner.io.options import ReadOptions
 from freshner.io.parsing.records import json_line, record_of
 from freshner.io.reading.files import AnyPath, InputFile, bad_bytes, is_hidden
@@ -68,6 +70,11 @@ class Source:
         """Whether `skip_bad` has left anything out so far."""
         return any(file.warnings.has_skipped for file in self._files)
 
+    def relabelled(self, renames: LabelMap) -> "Source":
+        other = copy(self)
+        other.options = dataclasses.replace(self.options, map=self._renames.then(renames).renames)
+        return other
+
     def stream(self) -> None:
         """It will be read only once more, so its pipes need not be kept."""
         for file in self._files:
@@ -110,6 +117,10 @@ class Source:
     def __repr__(self) -> str:
         return f"<Source {self.name}>"
 
+    @property
+    def _renames(self) -> LabelMap:
+        return LabelMap(self.options.map)
+
     def _selected(self) -> Iterator[Document]:
         return chain.from_iterable(
             self._selection.of(self._all_in(file), file) if self._selection else self._all_in(file)
@@ -117,7 +128,7 @@ class Source:
         )
 
     def _all_in(self, file: InputFile) -> Iterator[Document]:
-        options, reader, any_read = self.options, None, False
+        options, renamed, reader, any_read = self.options, self._renames, None, False
         try:
             reader = format_table.reader_of(file, options)
             for document in reader(file, options) if reader else ():
@@ -127,7 +138,7 @@ class Source:
                 if options.retokenize and (document.tokens or document.sentences):
                     document = dataclasses.replace(document, tokens=None, sentences=None)
                 any_read = True
-                yield document
+                yield renamed(document) if options.map else document
             problem = "holds no documents" if reader else "is empty"
             if not any_read and not file.folder:
                 raise InputError(f"{problem}.", str(file))

@@ -11,7 +11,7 @@ from freshner.batches import batches
 from freshner.data.sketch import Sketch
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
-from freshner.io import Documents, documents_of
+from freshner.io import Documents, LabelMap, documents_of
 from freshner.model.external import is_external, open_external
 from freshner.model.folder import ModelFolder, write_folder
 from freshner.model.manifest import Manifest
@@ -25,6 +25,7 @@ from freshner.parallel.threads import Threads
 from freshner.taggers.fixes import FixedTagger
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger
+from freshner.taggers.renamed import RenamedTagger
 
 logger = logging.getLogger(__name__)
 
@@ -149,6 +150,12 @@ def tagged(model: Model, documents: Iterable[Document], executor: Executor) -> I
 def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
     """Only to tag with: fixes are not stored."""
     return Model(FixedTagger.of(model._tagger, fixes), model.manifest, model._training)
+
+
+def with_map(model: Model, renames: LabelMap) -> Model:
+    """Only to tag with, likewise."""
+    tagger = RenamedTagger.of(model._tagger, renames)
+    return model if tagger is model._tagger else Model(tagger, model.manifest, model._training)
 
 
 def _texts_or_documents(documents: Documents) -> Iterable[Document]:

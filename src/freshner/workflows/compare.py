@@ -1,7 +1,7 @@
 """How far apart two corpora are, and which words and names set them apart."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from freshner.drift.cbdf import Distance, all_splits, chi_squared_terms, distanc
 from freshner.drift.extracts import SAMPLE_WORDS, UNITS, Sample, Unit, sliced
 from freshner.drift.overlap import Overlap, names_in
 from freshner.errors import InputError
-from freshner.io import Documents, Source, documents_of
+from freshner.io import Documents, LabelMap, Source, documents_of, relabelled
 from freshner.kernels.compiled import Ints
 from freshner.parallel.executor import Executor, executor_for
 from freshner.parallel.mapreduce import Number, sum_over
@@ -93,6 +93,7 @@ def compare(
     b: Documents,
     *,
     model: "AnyModel | None" = None,
+    map: Mapping[str, str] | None = None,
     on: str = "words",
     sample_words: int = SAMPLE_WORDS,
     splits: int | None = None,
@@ -107,12 +108,13 @@ def compare(
     splits in place of all 126. `cluster` is the address of a Dask scheduler.
     """
     _require_settings(on, sample_words, splits)
-    corpora = documents_of(a), documents_of(b)
+    renames = LabelMap.of(map)
+    corpora = [documents_of(relabelled(side, renames)) for side in (a, b)]
     tagger = None
     if model is not None:
-        from freshner.model.model import opened  # Slow to import, and seldom needed.
+        from freshner.model.model import opened, with_map  # Slow to import, and seldom needed.
 
-        tagger = opened(model).tag_only()
+        tagger = with_map(opened(model), renames).tag_only()
 
     sides, executor = [], executor_for(jobs, cluster)
     for title, corpus in zip("AB", corpora, strict=True):

@@ -1,9 +1,10 @@
 """Copy documents from one format to another."""
 
 import os
+from collections.abc import Mapping
 
 from freshner.arguments import checked
-from freshner.io import Documents, documents_of, write
+from freshner.io import Documents, LabelMap, documents_of, relabelled, write
 from freshner.io.protection import protect, require_outside
 
 
@@ -13,6 +14,7 @@ def convert(
     output: str | os.PathLike[str] | None,
     *,
     to: str | None = None,
+    map: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> int:
     """Write the documents to a file, or to standard output for None. Returns their number.
@@ -22,4 +24,4 @@ def convert(
     """
     protect(documents, [output])
     require_outside(documents, output)
-    return write(documents_of(documents), output, to, force=force)
+    return write(documents_of(relabelled(documents, LabelMap.of(map))), output, to, force=force)

@@ -1,7 +1,7 @@
 """Score a model, or the names that any tool wrote, against gold."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from freshner.arguments import checked
 from freshner.data.corrections import is_preannotated
@@ -16,9 +16,9 @@ from freshner.data.gold import (
 )
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import Documents, documents_of
+from freshner.io import Documents, LabelMap, documents_of, relabelled
 from freshner.model.gold import new_to
-from freshner.model.model import AnyModel, opened, with_fixes
+from freshner.model.model import AnyModel, opened, with_fixes, with_map
 from freshner.scoring.comparison import readings_of
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
@@ -34,6 +34,7 @@ def evaluate(
     *,
     labels: Collection[str] | None = None,
     metric: str = "exact",
+    map: Mapping[str, str] | None = None,
     fixes: Fixes | None = None,
     allow_taught: bool = False,
     seed: int = 0,
@@ -41,11 +42,14 @@ def evaluate(
 ) -> Scores:
     """Tag the gold text and score the result.
 
-    `labels` limits both sides to those labels. `fixes` are as for `tag`. Text that the model was
+    `map` renames labels on both sides, and `labels` then limits both to those labels.
+    `fixes` are as for `tag`. Text that the model was
     taught is refused, or left out if there is little of it, unless `allow_taught` is set.
     """
     require_metric(metric)
-    model, source = opened(model), documents_of(gold)
+    renames = LabelMap.of(map)
+    model = with_map(opened(model), renames.for_model())
+    source = documents_of(relabelled(gold, renames))
     fixed = model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, source))
     documents = labelled_documents(source, "to score against")
     require_fair(documents)
@@ -69,11 +73,14 @@ def score(
     *,
     labels: Collection[str] | None = None,
     metric: str = "exact",
+    map: Mapping[str, str] | None = None,
     seed: int = 0,
 ) -> Scores:
     """Score predictions for the same text, however it is spaced, tokenised or cut into records."""
     require_metric(metric)
-    documents, predictions = list(documents_of(gold)), list(documents_of(predicted))
+    documents, predictions = (
+        list(documents_of(relabelled(side, LabelMap.of(map)))) for side in (gold, predicted)
+    )
     require_names(documents, "to score against")
     if all(document.spans is None for document in predictions):
         raise InputError(
@@ -82,7 +89,7 @@ def score(
         )
     labels = _chosen(labels, labels_in(documents), labels_in(predictions), metric)
     require_fair(documents)
-    if any(map(is_preannotated, documents)):  # Other gold may be scored against itself, as a test.
+    if any(is_preannotated(d) for d in documents):  # Other gold may be scored against itself.
         require_corrected(documents, predictions, None)
     _warn_of_mistyped(documents, labels_in(predictions))
     return score_documents(documents, predictions, metric, labels, seed)

@@ -1,6 +1,7 @@
 """The sentences that are most worth labelling, or a fair sample of them."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 
 from freshner import progress
@@ -11,8 +12,8 @@ from freshner.data.sentences import Sentences
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.drift.repeats import Repeats
 from freshner.errors import InputError
-from freshner.io import Documents, documents_of
-from freshner.model.model import AnyModel, opened, tagger_of, training_of
+from freshner.io import Documents, LabelMap, documents_of
+from freshner.model.model import AnyModel, opened, tagger_of, training_of, with_map
 from freshner.parallel.threads import map_in_order
 from freshner.taggers.expected_errors import ExpectedErrors
 from freshner.text.keys import ABSENT, KeyIndex
@@ -27,6 +28,7 @@ def suggest(
     n: int = 200,
     *,
     random: bool = False,
+    map: Mapping[str, str] | None = None,
     seed: int = 0,
     jobs: int | None = None,
 ) -> list[Document]:
@@ -37,7 +39,7 @@ def suggest(
     """
     if n < 1:
         raise InputError(f"-n must be 1 or more, not {n}.")
-    text, model = documents_of(documents), opened(model)
+    text, model = documents_of(documents), with_map(opened(model), LabelMap.of(map))
     tagger, labelled = tagger_of(model), training_of(model).labelled()
     listed = [Document(name) for names in labelled.lists.values() for name in names]
     known = [*labelled.documents, *labelled.dev, *listed]

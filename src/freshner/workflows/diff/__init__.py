@@ -1,7 +1,7 @@
 """What changes when one model takes the place of another."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import tee
 
 from freshner import progress
@@ -9,9 +9,9 @@ from freshner.arguments import checked
 from freshner.data.gold import labels_in, listed, require_corrected
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import Documents, documents_of
+from freshner.io import Documents, LabelMap, documents_of, relabelled
 from freshner.model.gold import fair_gold
-from freshner.model.model import AnyModel, Model, opened
+from freshner.model.model import AnyModel, Model, opened, with_map
 from freshner.scoring.scores import (
     AMPLE_DOCUMENTS,
     Gain,
@@ -35,6 +35,7 @@ def diff(
     *,
     gold: Documents | None = None,
     labels: Collection[str] | None = None,
+    map: Mapping[str, str] | None = None,
     tolerance: float | None = None,
     top: int = 10,
     seed: int = 0,
@@ -53,14 +54,15 @@ def diff(
         raise InputError(
             f"`tolerance=` is a share of F1 above 0, such as 0.02 for 2 points, not {tolerance}."
         )
-    a, b = opened(a), opened(b)
+    renames = LabelMap.of(map)
+    a, b = (with_map(opened(model), renames.for_model()) for model in (a, b))
     if set(a.labels).isdisjoint(b.labels):
         logger.warning(
             "The models have no label in common (%s against %s), so no name stays the same.",
             ", ".join(a.labels), ", ".join(b.labels),
         )  # fmt: skip
     for_a, for_b = tee(documents_of(documents))
-    labelled = fair_gold(gold, a, b)
+    labelled = fair_gold(relabelled(gold, renames), a, b)
     before = after = gain = no_worse = None
     if labelled:
         scored = _scored(a, b, labels_in(labelled), listed(labels), is_proof=tolerance is not None)

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 
 from freshner.arguments import checked
 from freshner.data.gold import labelled_documents
-from freshner.io import Documents, documents_of
+from freshner.io import Documents, LabelMap, documents_of, relabelled
 from freshner.parallel.threads import one_blas_thread
 from freshner.scoring.scores import require_metric
 from freshner.taggers.methods import settings_for
 from freshner.workflows.study.design import Design
 from freshner.workflows.study.freshness import mixed_recipes, vary_apart
-from freshner.workflows.study.labels import relabelled
+from freshner.workflows.study.labels import restricted
 from freshner.workflows.study.result import Study
 from freshner.workflows.study.similarity import measure_similarity
 from freshner.workflows.study.trials import Bench, Recipe
@@ -29,6 +29,7 @@ def study(
     method: str = "crf",
     settings: Mapping[str, object] | None = None,
     labels: Collection[str] | None = None,
+    map: Mapping[str, str] | None = None,
     metric: str = "exact",
     seed: int = 0,
     jobs: int | None = None,
@@ -42,7 +43,8 @@ def study(
     chosen = settings_for(method, settings)
     require_metric(metric)
     unlabeled = None if text is None else documents_of(text)
-    documents = relabelled(labelled_documents(labelled, "to study"), labels, metric)
+    documents = labelled_documents(relabelled(labelled, LabelMap.of(map)), "to study")
+    documents = restricted(documents, labels, metric)
     design = Design.of(documents, unlabeled, by, metric, seed)
     similarity = measure_similarity(design, seed, jobs)
     for note in design.notes + similarity.notes:

@@ -15,7 +15,7 @@ def labels_in(documents: Iterable[Document], metric: str) -> frozenset[str]:
     return frozenset(one for label in written for one in readings_of(label, METRICS[metric].vague))
 
 
-def relabelled(
+def restricted(
     documents: Sequence[Document], labels: Collection[str] | None, metric: str
 ) -> Sequence[Document]:
     """With only these labels. A name that has none of them is no name."""

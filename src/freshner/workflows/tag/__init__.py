@@ -1,7 +1,7 @@
 """Find the names in a stream of documents."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,12 +11,12 @@ from freshner.arguments import checked
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import Documents, Source, documents_of, write
+from freshner.io import Documents, LabelMap, Source, documents_of, relabelled, write
 from freshner.io.bursts import bursts
 from freshner.io.protection import file_names, protect, require_outside
 from freshner.io.reading.files import AnyPath
 from freshner.io.writing.transaction import is_folder, output_path
-from freshner.model.model import AnyModel, opened, tagged, tagger_of, with_fixes
+from freshner.model.model import AnyModel, Model, opened, tagged, tagger_of, with_fixes, with_map
 from freshner.parallel.executor import executor_for
 from freshner.results import frame
 from freshner.version import __version__
@@ -37,14 +37,14 @@ class Tagged(Iterator[Document]):
 
     def __init__(
         self,
-        model: AnyModel,
+        model: Model,
         documents: Documents,
         fixes: Fixes | None,
         jobs: int | None,
         cluster: str | None,
     ) -> None:
         self._given, self._source = documents, documents_of(documents)
-        self._model = opened(model).tag_only()  # Its training text need not go to workers.
+        self._model = model.tag_only()  # Its training text need not go to workers.
         self._executor = executor_for(jobs, cluster)
         self._fixes = None
         self._fixes_file = fixes if isinstance(fixes, str | os.PathLike) else ()
@@ -127,6 +127,7 @@ def tag(
     documents: Documents,
     *,
     fixes: Fixes | None = None,
+    map: Mapping[str, str] | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Tagged:
@@ -135,4 +136,4 @@ def tag(
     `fixes` maps names to the label that they always get, or to `O` if they are never names. It may
     be the path of a CSV file of `name,label`. `cluster` is the address of a Dask scheduler.
     """
-    return Tagged(model, documents, fixes, jobs, cluster)
+    return Tagged(with_map(opened(model), LabelMap.of(map)), documents, fixes, jobs, cluster)

@@ -1,0 +1,120 @@
+"""The sentences that a teacher could be asked about, and which of them to spend its time on."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from freshner.data.sentences import Sentences
+from freshner.document import Document
+from freshner.drift.repeats import Repeats, sentence_keys
+from freshner.kernels.compiled import Doubles, Ints, Mask
+from freshner.text.characters import UPPER
+from freshner.text.corpus import Corpus, owners
+from freshner.text.tokenizer import Tokenizer
+
+_LONGEST = 150  # Tokens. Text without full stops is cut into sentences of at most this many.
+_SLIGHT = 0.02  # A mention with fewer expected errors would teach nothing of its word.
+_STAKE = 0.5  # A word is worth its expected errors in the whole text, to this power.
+_OWN = 0.0
+_COVERED = 0.4  # What is left of that, each time that a sentence with the word is chosen.
+_COST = 0.7  # A sentence costs its length to this power, since short ones are mostly not prose.
+
+
+class Reservoir:
+    """A fair sample of a stream's documents, of about so many characters."""
+
+    def __init__(self, characters: int, seed: int) -> None:
+        self._room, self._random = characters, np.random.default_rng(seed)
+        self._heap: list[tuple[float, int, Document]] = []
+        self._count = 0
+
+    def add(self, document: Document) -> None:
+        self._count += 1
+        heapq.heappush(self._heap, (self._random.random(), self._count, document))
+        self._room -= len(document.text)
+        while self._room + len(self._heap[0][2].text) < 0:
+            self._room += len(heapq.heappop(self._heap)[2].text)
+
+    @property
+    def documents(self) -> list[Document]:
+        return [document for _, _, document in sorted(self._heap, key=lambda entry: entry[1])]
+
+
+class Pool:
+    """No sentence is taken twice, nor is a repeat of one, nor one of the `known` documents."""
+
+    def __init__(
+        self, documents: Sequence[Document], tokenizer: Tokenizer, known: Sequence[Document] = ()
+    ) -> None:
+        self.documents, self.corpus = documents, _in_short_sentences(tokenizer(documents))
+        self._sentences = Sentences.of(documents, self.corpus)
+        self._lengths = np.diff(self.corpus.sentences)
+        repeats, seen = Repeats(), _in_short_sentences(tokenizer(known))
+        repeats.first_seen(sentence_keys(seen))
+        self._open: Mask = repeats.first_seen(self._sentences.fingerprints)
+        self._open &= self._sentences.have_words
+        self._open &= ~np.isin(self.corpus.fingerprints(), seen.fingerprints())
+
+    @property
+    def words(self) -> int:
+        """How many are left."""
+        return int(self._lengths[self._open].sum())
+
+    def random(self, words: int, seed: int) -> list[Document]:
+        """A fair sample of at most so many words."""
+        order = np.random.default_rng(seed).permutation(np.flatnonzero(self._open))
+        return self._take(order[np.cumsum(self._lengths[order]) <= words])
+
+    def covering(self, words: int, errors: Doubles) -> list[Document]:
+        """Greedily, those whose words stand for most of these `errors`, which are one per token."""
+        corpus, count = self.corpus, len(self._open)
+        tokens = np.flatnonzero(errors > _SLIGHT)
+        stakes = np.bincount(corpus.types[tokens], errors[tokens], len(corpus.vocabulary)) ** _STAKE
+        pairs, firsts = np.unique(
+            owners(corpus.sentences, tokens) * len(stakes) + corpus.types[tokens], return_index=True
+        )
+        own = errors[tokens[firsts]] ** _OWN
+        sentences, types = np.divmod(pairs, len(stakes))
+        bounds, costs = np.searchsorted(sentences, np.arange(count + 1)), self._lengths**_COST
+        worth = np.bincount(sentences, stakes[types] * own, count) / costs
+        heap = [(-worth[at], at) for at in np.flatnonzero(self._open).tolist()]
+        heapq.heapify(heap)
+        chosen = []
+        while heap:  # A sentence's worth can only fall, so only the leader's is worked out again.
+            _, at = heapq.heappop(heap)
+            if self._lengths[at] > words:
+                continue
+            doubted = types[bounds[at] : bounds[at + 1]]
+            entry = (-(stakes[doubted] @ own[bounds[at] : bounds[at + 1]]) / costs[at], at)
+            if heap and entry > heap[0]:
+                heapq.heappush(heap, entry)
+            else:
+                stakes[doubted] *= _COVERED
+                words -= self._lengths[at]
+                chosen.append(at)
+        return self._take(np.array(chosen, np.int64))
+
+    def capitals(self) -> Doubles:
+        words = self.corpus.vocabulary
+        errors: Doubles = 1.0 * (words.kinds[words.starts] == UPPER)[self.corpus.types]
+        errors[self.corpus.sentences[:-1]] = 0
+        return errors
+
+    def _take(self, sentences: Ints) -> list[Document]:
+        self._open[sentences] = False
+        return [self._sentences.labelled(at) for at in sentences.tolist()]
+
+
+def sample_of(documents: Iterable[Document], characters: int, seed: int) -> list[Document]:
+    reservoir = Reservoir(characters, seed)
+    for document in documents:
+        reservoir.add(document)
+    return reservoir.documents
+
+
+def _in_short_sentences(corpus: Corpus) -> Corpus:
+    lengths = np.diff(corpus.sentences)
+    places = np.arange(len(corpus)) - np.repeat(corpus.sentences[:-1], lengths)
+    return replace(corpus, sentences=np.append(np.flatnonzero(places % _LONGEST == 0), len(corpus)))
