@@ -2,12 +2,13 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from freshner.data.sentences import Sentences
 from freshner.document import Document
+from freshner.drift.reference import Passages
 from freshner.drift.repeats import Repeats, sentence_keys
 from freshner.kernels.compiled import Doubles, Ints, Mask
 from freshner.text.characters import UPPER
@@ -17,9 +18,19 @@ from freshner.text.tokenizer import Tokenizer
 _LONGEST = 150  # Tokens. Text without full stops is cut into sentences of at most this many.
 _SLIGHT = 0.02  # A mention with fewer expected errors would teach nothing of its word.
 _STAKE = 0.5  # A word is worth its expected errors in the whole text, to this power.
-_OWN = 0.0
 _COVERED = 0.4  # What is left of that, each time that a sentence with the word is chosen.
 _COST = 0.7  # A sentence costs its length to this power, since short ones are mostly not prose.
+_CASED = 0.01  # A text with a smaller share of capitalised words does not mark its names so.
+
+
+@dataclass(frozen=True, eq=False)
+class Questions:
+    sentences: list[Document]
+    lengths: list[int]  # In tokens.
+
+    @property
+    def words(self) -> int:
+        return sum(self.lengths)
 
 
 class Reservoir:
@@ -62,23 +73,26 @@ class Pool:
         """How many are left."""
         return int(self._lengths[self._open].sum())
 
-    def random(self, words: int, seed: int) -> list[Document]:
+    @property
+    def passages(self) -> Passages:
+        return Passages.of(
+            self.corpus, np.ones(len(self.corpus), bool), [None] * len(self.documents)
+        )
+
+    def random(self, words: int, seed: int) -> Questions:
         """A fair sample of at most so many words."""
         order = np.random.default_rng(seed).permutation(np.flatnonzero(self._open))
         return self._take(order[np.cumsum(self._lengths[order]) <= words])
 
-    def covering(self, words: int, errors: Doubles) -> list[Document]:
+    def covering(self, words: int, errors: Doubles) -> Questions:
         """Greedily, those whose words stand for most of these `errors`, which are one per token."""
         corpus, count = self.corpus, len(self._open)
         tokens = np.flatnonzero(errors > _SLIGHT)
         stakes = np.bincount(corpus.types[tokens], errors[tokens], len(corpus.vocabulary)) ** _STAKE
-        pairs, firsts = np.unique(
-            owners(corpus.sentences, tokens) * len(stakes) + corpus.types[tokens], return_index=True
-        )
-        own = errors[tokens[firsts]] ** _OWN
+        pairs = np.unique(owners(corpus.sentences, tokens) * len(stakes) + corpus.types[tokens])
         sentences, types = np.divmod(pairs, len(stakes))
         bounds, costs = np.searchsorted(sentences, np.arange(count + 1)), self._lengths**_COST
-        worth = np.bincount(sentences, stakes[types] * own, count) / costs
+        worth = np.bincount(sentences, stakes[types], count) / costs
         heap = [(-worth[at], at) for at in np.flatnonzero(self._open).tolist()]
         heapq.heapify(heap)
         chosen = []
@@ -87,7 +101,7 @@ class Pool:
             if self._lengths[at] > words:
                 continue
             doubted = types[bounds[at] : bounds[at + 1]]
-            entry = (-(stakes[doubted] @ own[bounds[at] : bounds[at + 1]]) / costs[at], at)
+            entry = (-stakes[doubted].sum() / costs[at], at)
             if heap and entry > heap[0]:
                 heapq.heappush(heap, entry)
             else:
@@ -96,15 +110,19 @@ class Pool:
                 chosen.append(at)
         return self._take(np.array(chosen, np.int64))
 
-    def capitals(self) -> Doubles:
-        words = self.corpus.vocabulary
-        errors: Doubles = 1.0 * (words.kinds[words.starts] == UPPER)[self.corpus.types]
-        errors[self.corpus.sentences[:-1]] = 0
-        return errors
+    def opening(self, words: int, seed: int) -> Questions:
+        """For a student that knows nothing yet: those that cover the most capitalised words."""
+        types = self.corpus.vocabulary
+        capitals: Doubles = 1.0 * (types.kinds[types.starts] == UPPER)[self.corpus.types]
+        capitals[self.corpus.sentences[:-1]] = 0
+        if capitals.sum() <= _CASED * len(capitals):
+            return self.random(words, seed)
+        return self.covering(words, capitals)
 
-    def _take(self, sentences: Ints) -> list[Document]:
-        self._open[sentences] = False
-        return [self._sentences.labelled(at) for at in sentences.tolist()]
+    def _take(self, chosen: Ints) -> Questions:
+        self._open[chosen] = False
+        sentences = [self._sentences.labelled(at) for at in chosen.tolist()]
+        return Questions(sentences, self._lengths[chosen].tolist())
 
 
 def sample_of(documents: Iterable[Document], characters: int, seed: int) -> list[Document]:

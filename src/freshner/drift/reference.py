@@ -6,6 +6,7 @@ sampled alike, in passages that keep a document's words together, and compared a
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -67,6 +68,12 @@ class Passages:
     @property
     def words(self) -> int:
         return len(self.types)
+
+    def commonest(self, count: int) -> list[str]:
+        """Of the words without capitals or digits."""
+        words, counts = self.vocabulary.words(), np.bincount(self.types)
+        ranked = (words[at] for at in np.argsort(-counts, kind="stable").tolist())
+        return list(islice((w for w in ranked if w.isalpha() and w == w.lower()), count))
 
     def __add__(self, other: "Passages") -> "Passages":
         both = Passages(

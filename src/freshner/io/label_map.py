@@ -1,6 +1,6 @@
 """The user's renaming of labels."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -49,6 +49,14 @@ class LabelMap:
     def spans(self, spans: Iterable[Span]) -> list[Span]:
         renamed = (msgspec.structs.replace(span, label=self.label(span.label)) for span in spans)
         return [span for span in renamed if span.label != NO_LABEL]
+
+    def require_among(self, labels: Collection[str], place: str) -> None:
+        """Where these are all the labels, any other that is renamed is a slip."""
+        if unknown := sorted(self.renames.keys() - set(labels)):
+            raise InputError(
+                f"has no label {unknown[0]!r} for `map=` to rename. It has {', '.join(labels)}.",
+                place,
+            )
 
     def then(self, later: "LabelMap") -> "LabelMap":
         labels = (*self.renames, *later.renames)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -14,7 +15,7 @@ from freshner import progress
 from freshner.batches import batches
 from freshner.data.review import label_counts
 from freshner.data.splits import Fold, folds
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.drift.estimate import confidence
 from freshner.drift.mentions import (
     MOST_NAMES,
@@ -23,11 +24,11 @@ from freshner.drift.mentions import (
     most_frequent,
     summed,
 )
-from freshner.model.manifest import Manifest
+from freshner.model.manifest import Manifest, Teaching
 from freshner.model.profile import Profile, profile, sentences_in
 from freshner.model.reference import KnownNames, Reference
 from freshner.model.tagger_files import model_name
-from freshner.model.training_state import LabelledData
+from freshner.model.training_state import LabelledData, TrainingState
 from freshner.parallel.executor import Executor
 from freshner.parallel.threads import Threads
 from freshner.scoring.scores import Scores, score_documents
@@ -46,45 +47,89 @@ _TEXT_FOR_FOLDS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
+class Trial:
+    """A tagger for each fold, and what they made of the text that was held out from them."""
+
+    trainer: Trainer[Any, Any]
+    data: LabelledData
+    taggers: list[Tagger]  # With no folds, one that was trained on all.
+    held: list[list[Document]]  # For each fold.
+    predicted: list[Document]
+
+    @property
+    def gold(self) -> list[Document]:
+        return list(chain(*self.held))
+
+    @property
+    def tagger(self) -> Tagger:
+        return self.taggers[-1]
+
+    def predictions_for(self, documents: Sequence[Document]) -> list[Document]:
+        return _predicted(self.tagger, documents)
+
+
+@dataclass(frozen=True, eq=False)
 class Fitted:
     method: str
     tagger: Tagger
+    trial: Trial
     scores: Scores | None
     confidence: float | None
+
+    def training(self, reference: Reference) -> TrainingState:
+        return TrainingState.of(self.trial.data, reference, self.trial.trainer.state())
 
 
 def fit(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:
     """Measure on dev, or else on held-out folds and then fit to all. Calibrate on the same text."""
-    seed = trainer.data.seed
-    drawn = _folds(method, trainer, data, seed)
-    if not drawn:
+    return finished(method, tried(trainer, data, folds_of(method, trainer, data)))
+
+
+def tried(
+    trainer: Trainer[Any, Any],
+    data: LabelledData,
+    drawn: Sequence[Fold],
+    like: Trial | None = None,
+) -> Trial:
+    """`like` is a trial on the same folds, whose taggers are only refitted, which is quicker."""
+    taggers, predicted = list[Tagger](), list[Document]()
+    with _progress_over(drawn) as advance:
+        for number, (kept, held) in enumerate(drawn or [(list(data.labelled), [])]):
+            taught = [*kept, *data.added, *data.answers]
+            tagger = trainer.refit(like.taggers[number], taught) if like else trainer.train(taught)
+            taggers.append(tagger)
+            predicted += _predicted(tagger, held)
+            advance(1)
+    return Trial(trainer, data, taggers, [held for _, held in drawn], predicted)
+
+
+def finished(method: str, trial: Trial) -> Fitted:
+    if not trial.gold:
         logger.warning(
             "The model is not validated: there is no labelled text, or too little, to score it on. "
             "Draw a sample with `freshner.suggest(random=True)`, correct it, and "
             "`freshner.evaluate()` on it."
         )
-        return Fitted(method, trainer.train(data.documents), None, None)
-    gold, predicted, sums = list[Document](), list[Document](), []
-    with _progress_over(drawn) as advance:
-        for kept, held in drawn:
-            tagger = trainer.train([*kept, *data.added])
-            found = (spans for batch in batches(held) for spans in tagger(batch))
-            predicted += [replace(d, spans=spans) for d, spans in zip(held, found, strict=True)]
-            gold += held
-            if METHODS[method].has_probabilities:
-                sums.append(profile(tagger, held, "Measuring confidence", Threads(1)).documents)
-            advance(1)
-    tagger = replace(tagger, calibration=_calibration(gold, predicted))
+        return Fitted(method, trial.tagger, trial, None, None)
+    expected, data = None, trial.data
+    if METHODS[method].has_probabilities:
+        profiles = (
+            profile(tagger, held, "Measuring confidence", Threads(1))
+            for tagger, held in zip(trial.taggers, trial.held, strict=True)
+        )
+        expected = confidence(np.concatenate([seen.documents for seen in profiles]))
+    tagger = replace(trial.tagger, calibration=_calibration(trial.gold, trial.predicted))
     if not data.dev:
-        tagger = trainer.refit(tagger, data.documents)
-    scores = score_documents(gold, predicted, seed=seed)
-    return Fitted(method, tagger, scores, confidence(np.concatenate(sums)) if sums else None)
+        tagger = trial.trainer.refit(tagger, [*data.documents, *data.answers])
+    scores = score_documents(trial.gold, trial.predicted, seed=trial.trainer.data.seed)
+    return Fitted(method, tagger, trial, scores, expected)
 
 
-def manifest_of(fitted: Fitted, trainer: Trainer[Any, Any], data: LabelledData) -> Manifest:
+def manifest_of(fitted: Fitted, teaching: Teaching | None) -> Manifest:
+    trainer, data = fitted.trial.trainer, fitted.trial.data
     documents, text = data.documents, trainer.archive.coverage
     labelled = Coverage.of(documents, len(trainer.tokenizer(documents)))
-    counts = label_counts(documents) + Counter(
+    counts = label_counts([*documents, *data.answers]) + Counter(
         {k: len(entries) for k, entries in data.lists.items()}
     )
     return Manifest(
@@ -101,6 +146,8 @@ def manifest_of(fitted: Fitted, trainer: Trainer[Any, Any], data: LabelledData) 
         dev=fitted.scores,
         dev_confidence=fitted.confidence,
         held_out=fitted.scores is not None and not data.dev,
+        dev_is_agreement=bool(gold := fitted.trial.gold) and all(TAGGED_BY in d.meta for d in gold),
+        teacher=teaching,
         tag_only=False,
     )
 
@@ -135,10 +182,10 @@ def reference_of(
     return Reference(seen.passages, KnownNames(taught, found, usual), read)
 
 
-def _folds(method: str, trainer: Trainer[Any, Any], data: LabelledData, seed: int) -> list[Fold]:
+def folds_of(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> list[Fold]:
     if data.dev:
         return [(list(data.labelled), list(data.dev))]
-    drawn = folds(data.labelled, seed)
+    drawn = folds(data.labelled, trainer.data.seed)
     if not METHODS[method].is_slow and trainer.archive.coverage.tokens <= _TEXT_FOR_FOLDS:
         return drawn
     by_size = sorted(drawn, key=lambda fold: label_counts(fold[1]).total())
@@ -148,11 +195,16 @@ def _folds(method: str, trainer: Trainer[Any, Any], data: LabelledData, seed: in
 @contextmanager
 def _progress_over(drawn: Sequence[Fold]) -> Iterator[progress.Advance]:
     """One fold shows its own steps. Several, which are quick, show as one."""
-    if len(drawn) == 1:
+    if len(drawn) <= 1:
         yield lambda done: None
         return
     with progress.step("Training on each fold", len(drawn)) as advance, progress.listening(None):
         yield advance
+
+
+def _predicted(tagger: Tagger, documents: Sequence[Document]) -> list[Document]:
+    found = (spans for batch in batches(documents) for spans in tagger(batch))
+    return [replace(d, spans=spans) for d, spans in zip(documents, found, strict=True)]
 
 
 def _calibration(gold: Sequence[Document], predicted: Sequence[Document]) -> Calibration:

@@ -30,6 +30,13 @@ class Baseline:
 
 
 @dataclass(frozen=True)
+class Teaching:
+    name: str
+    words: int  # That it read in the last run, beyond those of which an answer was kept.
+    used: bool  # Whether the model learned from its answers.
+
+
+@dataclass(frozen=True)
 class Refresh(Result):
     of: str  # The old model's name.
     verified: bool  # Whether recent gold rules out a real loss.
@@ -56,6 +63,8 @@ class Manifest(Result):
     dev: Scores | None  # None if there was too little to measure on.
     dev_confidence: float | None = None  # The F1 that a CRF expected on `dev`. `check` needs it.
     held_out: bool  # Whether `dev` was measured on a share of the labelled text, before a refit.
+    dev_is_agreement: bool = False  # Whether the labels that `dev` was measured on are a tagger's.
+    teacher: Teaching | None = None  # The last one.
     refreshes: int = 0
     refresh: Refresh | None = None  # The last one.
     baseline: Baseline | None = None  # That of the last proved refresh.

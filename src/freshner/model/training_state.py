@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import msgspec
 
+from freshner.data.leaks import untaught
 from freshner.data.name_lists import NameLists
 from freshner.data.partial import LabelRates, overruled
 from freshner.data.review import label_counts
@@ -20,7 +22,10 @@ from freshner.model.training_folder import Absence
 from freshner.stored import sound
 from freshner.taggers.protocol import MethodState
 
-_LABELLED = ("labelled.jsonl", "added.jsonl", "dev.jsonl")
+MOST_ANSWERS = 6_000_000  # Characters: about a million words. Beyond that, the oldest go.
+
+_LABELLED = ("labelled", "added", "dev")
+_OPTIONAL = ("answers", "heard")
 _LISTS = "lists.json"
 
 
@@ -32,13 +37,19 @@ class LabelledData:
     added: Sequence[Document]  # Never held out: a refresh's, and other taggers' labels.
     dev: Sequence[Document]  # Empty unless the user gave one.
     lists: NameLists
+    answers: Sequence[Document] = ()  # A teacher's, in the user's labels, to learn from.
+    heard: Sequence[Document] = ()  # A teacher's, in its own labels, so that none is asked again.
 
     @classmethod
     def of(cls, files: Mapping[str, bytes]) -> "LabelledData":
         with sound():
-            records = (msgspec.json.Decoder(dict).decode_lines(files[name]) for name in _LABELLED)
-            labelled, added, dev = (list(documents_of(source)) for source in records)
-            return cls(labelled, added, dev, msgspec.json.decode(files[_LISTS], type=NameLists))
+            decode = msgspec.json.Decoder(dict).decode_lines
+            parts = {
+                part: list(documents_of(decode(files[f"{part}.jsonl"])))
+                for part in (*_LABELLED, *_OPTIONAL)
+                if part in _LABELLED or f"{part}.jsonl" in files
+            }
+            return cls(lists=msgspec.json.decode(files[_LISTS], type=NameLists), **parts)
 
     @property
     def documents(self) -> list[Document]:
@@ -62,16 +73,28 @@ class LabelledData:
         labelled, added = list(corrected(self.labelled)), list(corrected(self.added))
         added += [document for versions in unplaced.values() for document in versions.values()]
         dev = rates.marked(self.dev, lacking - label_counts(self.dev).keys())
-        return LabelledData(labelled, added, dev, self.lists)
+        answers = untaught(self.answers, documents)
+        if label_counts(documents).keys() - (known := label_counts(answers).keys() | labels):
+            answers = [
+                replace(d, labelled_for=sorted(known)) if d.labelled_for is None else d
+                for d in answers
+            ]
+        return replace(self, labelled=labelled, added=added, dev=dev, answers=answers)
+
+    def with_answers(self, answers: Sequence[Document]) -> "LabelledData":
+        return replace(self, answers=_latest(self.answers, answers))
+
+    def with_heard(self, heard: Sequence[Document]) -> "LabelledData":
+        """What the model has learned from will not be asked about again in any case."""
+        learned = {answer.text for answer in self.answers}
+        return replace(self, heard=_latest([d for d in heard if d.text not in learned], ()))
 
     def files(self) -> dict[str, bytes]:
-        records = (
-            b"".join(jsonl.write(map(_bare, documents)))
-            for documents in (self.labelled, self.added, self.dev)
-        )
-        return dict(zip(_LABELLED, records, strict=True)) | {
-            _LISTS: msgspec.json.encode(self.lists)
-        }
+        return {
+            f"{part}.jsonl": b"".join(jsonl.write(map(_bare, getattr(self, part))))
+            for part in (*_LABELLED, *_OPTIONAL)
+            if part in _LABELLED or getattr(self, part)
+        } | {_LISTS: msgspec.json.encode(self.lists)}
 
 
 class TrainingState:
@@ -123,6 +146,13 @@ class TrainingState:
     def _present(self) -> Mapping[str, bytes]:
         files = self.files()
         return {} if isinstance(files, Absence) else files
+
+
+def _latest(old: Sequence[Document], new: Sequence[Document]) -> list[Document]:
+    """All the new, and as many of the old as there is room for."""
+    room = MOST_ANSWERS - sum(len(document.text) for document in new)
+    sizes = accumulate(len(document.text) for document in reversed(old))
+    return [*old[len(old) - sum(size <= room for size in sizes) :], *new]
 
 
 def _bare(document: Document) -> Document:

@@ -1,7 +1,7 @@
 """A fresher model, from the model and new text or new labels."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from freshner.arguments import checked
@@ -11,7 +11,8 @@ from freshner.document import Document
 from freshner.drift.mentions import MOST_NAMES, NameCounts, most_frequent, summed, usual_label
 from freshner.drift.reference import ENOUGH_WORDS, is_foreign
 from freshner.errors import GateError, InputError
-from freshner.io import Documents, rereadable
+from freshner.io import Documents, LabelMap, relabelled, rereadable
+from freshner.io.writing.checkpoints import resumable
 from freshner.model import baselines
 from freshner.model.fitting import fit, manifest_of, reference_of
 from freshner.model.gold import fair_gold
@@ -19,7 +20,8 @@ from freshner.model.manifest import LearnedName, Manifest, Refresh
 from freshner.model.model import AnyModel, Model, opened, tagger_of, training_of
 from freshner.model.profile import Profile, profile
 from freshner.model.reference import KnownNames, Reference
-from freshner.model.training_state import TrainingState
+from freshner.model.teacher import Teacher
+from freshner.model.teaching import teach
 from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
 from freshner.scoring.scores import (
@@ -48,6 +50,9 @@ def refresh(
     *,
     labelled: Documents | None = None,
     gold: Documents | None = None,
+    teacher: AnyModel | None = None,
+    teacher_words: int | None = None,
+    map: Mapping[str, str] | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -57,11 +62,15 @@ def refresh(
     The new model's `manifest.refresh` says what it learned and how it scores. Raises `GateError`
     if it is worse on `gold`, which are recent labels, or if it collapses on the old dev set and
     no gold clears it. If `gold` proves it better, that score is the new baseline of `check`.
-    `seed` is the model's own by default, so that the same documents are held out.
+    `teacher` labels at most `teacher_words` of `text`. `map` renames the labels of the teacher and
+    of the new labelled text and gold. `seed` is the model's own by default, so that the same documents are held out.
     """
     if text is None and labelled is None:
         raise InputError("there is nothing new to learn from. Give new text, `labelled=`, or both.")
-    old = opened(model)
+    if teacher is not None and text is None:
+        raise InputError("a teacher needs text to read. Give new text too.")
+    old, renames = opened(model), LabelMap.of(map)
+    labelled, gold = relabelled(labelled, renames), relabelled(gold, renames)
     method, training = old.manifest.method, training_of(old)
     training.require()
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
@@ -76,26 +85,31 @@ def refresh(
     if added:
         require_corrected(added, list(old.pipe(added, jobs=jobs)), old.manifest.dev_f1)
         review(added, held.dev, held.lists, earlier=held.documents)
-    taught, earlier = held.with_added(added), training.reference()
+    earlier = training.reference()
     assert earlier
     compared = added if text is None else unlabeled
-    seen = profile(tagger_of(old), compared, "Tagging with the old model", executor)
-    if text is not None:
-        _require_usable(seen, earlier)
-
     seed = old.manifest.seed if seed is None else seed
-    settings = stored_settings(method, old.manifest.settings)
-    data = TrainingData(
-        labelled=taught.documents,
-        text=unlabeled,
-        lists=taught.lists,
-        previous=Previous(tagger_of(old), training.method_state()),
-        seed=seed,
-        executor=executor,
-    )
-    trainer = trainer_for(method, settings, data)
-    fitted = fit(method, trainer, taught)
-    manifest = _after(old.manifest, manifest_of(fitted, trainer, taught))
+    with resumable() as checkpoints:
+        asked = Teacher.given(teacher, teacher_words, renames, checkpoints)
+        seen = profile(tagger_of(old), compared, "Tagging with the old model", executor)
+        if text is not None:
+            _require_usable(seen, earlier)
+        given = held.with_added(added)
+        data = TrainingData(
+            labelled=given.documents,
+            text=unlabeled,
+            lists=given.lists,
+            previous=Previous(tagger_of(old), training.method_state()),
+            seed=seed,
+            executor=executor,
+            checkpoints=checkpoints,
+        )
+        trainer = trainer_for(method, stored_settings(method, old.manifest.settings), data)
+        if asked:
+            fitted, teaching = teach(method, trainer, given, asked, recent)
+        else:
+            fitted, teaching = fit(method, trainer, given), old.manifest.teacher
+    manifest, taught = _after(old.manifest, manifest_of(fitted, teaching)), fitted.trial.data
     now = profile(fitted.tagger, compared, "Tagging with the new model", executor)
     if text is None:
         reference = _retaught(
@@ -127,9 +141,9 @@ def refresh(
         manifest = baselines.proved(old.manifest, manifest, recent, outcome.after, on_gold)
     else:
         on_text = None if text is None else now
-        manifest = baselines.unproved(old.manifest, manifest, seen, on_text, bool(added))
-    training = TrainingState.of(taught, reference, trainer.state())
-    return Model(fitted.tagger, replace(manifest, refresh=outcome), training)
+        was_taught = bool(added) or taught.answers != given.answers
+        manifest = baselines.unproved(old.manifest, manifest, seen, on_text, was_taught)
+    return Model(fitted.tagger, replace(manifest, refresh=outcome), fitted.training(reference))
 
 
 def _require_usable(text: Profile, reference: Reference) -> None:

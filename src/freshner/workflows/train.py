@@ -1,4 +1,4 @@
-"""Train a tagger on labelled text or name lists, and on unlabeled text if there is any."""
+"""Train a tagger on labelled text, name lists or a teacher's answers, and on unlabeled text if there is any."""
 
 import os
 from collections.abc import Mapping
@@ -12,17 +12,20 @@ from freshner.data.gold import (
     untaught_dev,
     warn_if_predicted,
 )
-from freshner.data.name_lists import NameSource, name_lists
+from freshner.data.name_lists import NameLists, NameSource, name_lists
 from freshner.data.review import review
 from freshner.data.sketch import Sketch
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
-from freshner.io import Documents, rereadable
+from freshner.io import Documents, LabelMap, relabelled, rereadable
+from freshner.io.label_map import NO_LABEL
 from freshner.io.vectors import read_vectors
 from freshner.io.writing.checkpoints import resumable
 from freshner.lexicon.pretrained import MOST_WORDS, Pretrained
 from freshner.model.fitting import fit, manifest_of, reference_of
-from freshner.model.model import Model
+from freshner.model.model import AnyModel, Model
+from freshner.model.teacher import Teacher
+from freshner.model.teaching import teach
 from freshner.model.training_state import LabelledData, TrainingState
 from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
@@ -40,10 +43,13 @@ def train(
     names: Mapping[str, NameSource] | None = None,
     text: Documents | None = None,
     dev: Documents | None = None,
+    teacher: AnyModel | None = None,
+    teacher_words: int | None = None,
     vectors: str | os.PathLike[str] | None = None,
     method: str | None = None,
     settings: Mapping[str, object] | None = None,
     tag_only: bool = False,
+    map: Mapping[str, str] | None = None,
     seed: int = 0,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -54,48 +60,71 @@ def train(
     `text` is unlabeled text to learn words from. `tag_only` leaves the training data out of the
     model, so that it can be shared.
 
-    `vectors` is a word2vec or fastText text file, or `spacy:NAME`. The model keeps its own copy.
+    `teacher` is any model. It labels at most `teacher_words` of `text`, which the tagger chooses.
+    With no labelled text it is the only source, and the dev score is agreement with it.
+
+    `vectors` is a word2vec or fastText text file, `spacy:NAME` or `hf:NAME`. The model keeps its
+    own copy. `map` renames labels, a teacher's too.
 
     `names` gives each label a list of names, or the path of a file with one name a line. With name
     lists and no labelled text the default method is `cotrain`, and otherwise it is `crf`.
     """
-    lists = name_lists(names or {})
-    if labelled is None and not lists:
+    renames = LabelMap.of(map)
+    lists = _renamed(name_lists(names or {}), renames)
+    if teacher is not None and text is None:
+        raise InputError("a teacher needs text to read. Give `text=` too.")
+    if labelled is None and not lists and teacher is None:
         raise InputError(
-            "there is nothing to learn from. Give labelled text, or "
-            "`names={label: names}` and `text=`."
+            "there is nothing to learn from. Give labelled text, or `text=` with `teacher=` or "
+            "`names={label: names}`."
         )
-    method = method or ("cotrain" if labelled is None else "crf")
+    method = method or ("cotrain" if lists and labelled is None else "crf")
     chosen = settings_for(method, settings)
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
+    labelled, dev = relabelled(labelled, renames), relabelled(dev, renames)
     documents = [] if labelled is None else labelled_documents(labelled, "to learn from")
     measured_on = [] if dev is None else labelled_documents(dev, "to measure on", documents)
     require_fair(measured_on)
     review(documents, measured_on, lists)
-    measured_on = untaught_dev(measured_on, documents)
+    given = LabelledData(
+        *_gold_and_the_rest(documents), untaught_dev(measured_on, documents), lists
+    )
+    warn_if_predicted(given.dev or given.labelled)
 
-    pretrained = None if vectors is None else _pretrained(os.fspath(vectors))
-    taught = LabelledData(*_gold_and_the_rest(documents), measured_on, lists)
-    warn_if_predicted(taught.dev or taught.labelled)
     with resumable() as checkpoints:
+        asked = Teacher.given(teacher, teacher_words, renames, checkpoints)
+        if asked and not (documents or measured_on):
+            renames.require_among([*asked.model.labels, *(names or ())], asked.name)
         data = TrainingData(
             labelled=documents,
             text=unlabeled,
             lists=lists,
-            vectors=pretrained,
+            vectors=None if vectors is None else _pretrained(os.fspath(vectors)),
             seed=seed,
             executor=executor,
             checkpoints=checkpoints,
         )
         trainer = trainer_for(method, chosen, data)
-        fitted = fit(method, trainer, taught)
-    manifest = manifest_of(fitted, trainer, taught)
-    if tag_only:
-        training = TrainingState.left_out(manifest.name, Sketch.of(documents))
-        return Model(fitted.tagger, manifest, training).tag_only()
-    seen = unlabeled if manifest.text.tokens else None
-    reference = reference_of(fitted.tagger, taught, seen, executor)
-    return Model(fitted.tagger, manifest, TrainingState.of(taught, reference, trainer.state()))
+        fitted, teaching = (
+            teach(method, trainer, given, asked) if asked else (fit(method, trainer, given), None)
+        )
+        manifest, tagger = manifest_of(fitted, teaching), fitted.tagger
+        if tag_only:
+            training = TrainingState.left_out(manifest.name, Sketch.of(documents))
+            return Model(tagger, manifest, training).tag_only()
+        seen = unlabeled if manifest.text.tokens else None
+        reference = reference_of(tagger, fitted.trial.data, seen, executor)
+        return Model(tagger, manifest, fitted.training(reference))
+
+
+def _renamed(lists: NameLists, renames: LabelMap) -> NameLists:
+    return {
+        label: [
+            name for old, names in lists.items() if renames.label(old) == label for name in names
+        ]
+        for label in dict.fromkeys(map(renames.label, lists))
+        if label != NO_LABEL
+    }
 
 
 def _gold_and_the_rest(documents: list[Document]) -> tuple[list[Document], list[Document]]:

@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from freshner.errors import InputError
@@ -65,11 +66,20 @@ class Checkpoints:
                     path.unlink()
 
 
+_current: ContextVar[Checkpoints | None] = ContextVar("checkpoints", default=None)
+
+
 @contextmanager
 def resumable() -> Iterator[Checkpoints]:
-    """The checkpoints lie in the user's cache folder until the block ends without an error."""
+    """The checkpoints lie in the user's cache folder until the outermost block ends well."""
+    if outer := _current.get():
+        yield outer
+        return
     from platformdirs import user_cache_path
 
-    checkpoints = Checkpoints(user_cache_path("freshner") / "checkpoints")
-    yield checkpoints
+    token = _current.set(checkpoints := Checkpoints(user_cache_path("freshner") / "checkpoints"))
+    try:
+        yield checkpoints
+    finally:
+        _current.reset(token)
     checkpoints.clear()

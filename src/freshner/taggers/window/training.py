@@ -67,8 +67,9 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
     def refit(self, tagger: WindowTagger, documents: Sequence[Document]) -> WindowTagger:
         """New weights from more labelled text. The lexicon is kept, unless it lacks a label."""
         labelled = self.aligned(documents)
-        lexicon = tagger.lexicon if labelled.labels == tagger.labels else self._lexicon(labelled)
-        refitted = self._fit(labelled, lexicon, self.settings, "Training on all documents")
+        lexicon = replace(tagger.lexicon, pretrained=self._pretrained)
+        lexicon = lexicon if labelled.labels == tagger.labels else self._lexicon(labelled)
+        refitted = self._fit(labelled, lexicon, self.settings, "Training the tagger again")
         return replace(refitted, calibration=tagger.calibration)
 
     @property

@@ -1,0 +1,92 @@
+"""How a teacher's labels relate to the user's, as sentences that both have labelled show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from freshner.document import Document, Span
+from freshner.io.label_map import NO_LABEL
+
+Pair = tuple[Document, Document]  # One text, as the user labelled it and as a tagger did.
+
+_MOSTLY = 0.5  # Of a teacher's names with one label, so many must be the user's with one label.
+_HARDLY_EVER = 0.8  # Or so many must be no name to the user.
+_NEARLY_ALL = 0.8  # Of the user's names with one label, which the teacher must notice.
+_NAMESAKE = 3  # Names. So much it counts that two labels are spelled alike.
+_OTHER_BOUNDS = ""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A teacher's name whose label is not in `labels` may be anything."""
+
+    labels: Mapping[str, str]  # From the teacher's to the user's, or to O.
+    complete: tuple[str, ...] | None  # The user's labels on which its silence counts, or all.
+
+    @classmethod
+    def same(cls, labels: Iterable[str]) -> "Relation":
+        return cls({label: label for label in labels}, None)
+
+    @classmethod
+    def learned(
+        cls, pairs: Collection[Pair], theirs: Iterable[str], ours: Collection[str]
+    ) -> "Relation":
+        meanings: dict[str, Counter[str]] = defaultdict(Counter)
+        for label in theirs:
+            meanings[label].update({own: _NAMESAKE for own in ours if _are_alike(label, own)})
+        for gold, answer in pairs:
+            for span in answer.spans or ():
+                if (meaning := _meaning(span, gold)) is not None:
+                    meanings[span.label][meaning] += 1
+        labels = {}
+        for label, counts in meanings.items():
+            for meaning, count in counts.most_common(1):
+                needed = _HARDLY_EVER if meaning == NO_LABEL else _MOSTLY
+                if meaning in (*ours, NO_LABEL) and count >= needed * counts.total():
+                    labels[label] = meaning
+        return cls(labels, _complete(pairs, labels))
+
+    @property
+    def taught(self) -> set[str]:
+        """The user's labels of which the teacher has something to say."""
+        return set(self.labels.values()) - {NO_LABEL}
+
+    def __call__(self, answer: Document) -> Document:
+        """A teacher's answer in the user's labels."""
+        spans, unknown = [], list(answer.ignore)
+        for span in answer.spans or ():
+            if span.label not in self.labels:
+                unknown.append((span.start, span.end))
+            elif (label := self.labels[span.label]) != NO_LABEL:
+                spans.append(Span(span.start, span.end, label))
+        return replace(answer, spans=spans, ignore=sorted(unknown), labelled_for=self.complete)
+
+
+def _are_alike(label: str, other: str) -> bool:
+    """As PER and Person are."""
+    return label[:3].casefold() == other[:3].casefold()
+
+
+def _meaning(span: Span, gold: Document) -> str | None:
+    """The user's label for a teacher's name. None if the gold does not say."""
+    if any(start < span.end and span.start < end for start, end in gold.ignore):
+        return None
+    for name in gold.spans or ():
+        if _overlap(name, span):
+            return name.label if (name.start, name.end) == (span.start, span.end) else _OTHER_BOUNDS
+    return NO_LABEL if gold.labelled_for is None else None
+
+
+def _complete(pairs: Iterable[Pair], labels: Mapping[str, str]) -> tuple[str, ...]:
+    noticed = Counter(dict.fromkeys(set(labels.values()) - {NO_LABEL}, _NAMESAKE))
+    names = noticed.copy()
+    for gold, answer in pairs:
+        said = [span for span in answer.spans or () if labels.get(span.label) != NO_LABEL]
+        for name in gold.spans or ():
+            names[name.label] += 1
+            noticed[name.label] += any(_overlap(name, span) for span in said)
+    return tuple(sorted(k for k, count in names.items() if noticed[k] >= _NEARLY_ALL * count))
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
