@@ -36,17 +36,30 @@ class _Step:
         self.title, self.total, self.unit = title, total, unit
         self.done = 0
         self.began = self.reported = time.monotonic()
+        # When the first units came, and how many. They may be an earlier run's, so set no pace.
+        self._first: tuple[float, int] | None = None
+
+    def advance(self, done: int) -> None:
+        self.done += done
+        self._first = self._first or (time.monotonic(), self.done)
 
     def status(self) -> str:
         if self.total:
-            return f"{self.done / self.total:.0%}"
+            return f"{self.done / self.total:.0%}{self._time_left(self.total)}"
         return f"{self.done:,} {self.unit}" if self.unit else ""
 
     def advance_in_lines(self, done: int) -> None:
-        self.done += done
+        self.advance(done)
         if time.monotonic() - self.reported >= _BETWEEN_LINES:
             self.reported = time.monotonic()
             say(f"{self.title}: {self.status()}")
+
+    def _time_left(self, total: int) -> str:
+        since, first = self._first or (0, self.done)
+        if not first < self.done < total:
+            return ""
+        seconds = (time.monotonic() - since) * (total - self.done) / (self.done - first)
+        return f", {seconds / 60:.0f} min left" if seconds > 90 else f", {seconds:.0f} s left"
 
 
 @contextmanager
@@ -75,7 +88,7 @@ def _bar(step: _Step) -> Iterator[progress.Advance]:
         task = bar.add_task("", total=step.total)
 
         def advance(done: int) -> None:
-            step.done += done
+            step.advance(done)
             bar.update(task, completed=step.done, description=step.status())
 
         yield advance

@@ -30,6 +30,8 @@ def command(
         typer.Option(metavar="PERIOD", help=f"{options.PERIODS} By default, what fits the dates."),
     ] = None,
     gold: options.Gold = None,
+    teacher: options.Teacher = None,
+    teacher_words: options.TeacherWords = None,
     reference: Annotated[
         list[str] | None,
         typer.Option(
@@ -81,6 +83,8 @@ def command(
         by=by,
         gold=reading.labels(gold),
         reference=reading.beside(reference),
+        teacher=teacher,
+        teacher_words=teacher_words,
         tolerance=tolerance,
         map=reading.map,
         seed=seed,

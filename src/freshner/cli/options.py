@@ -34,6 +34,17 @@ Gold = Annotated[
     list[str] | None,
     typer.Option(metavar="FILE", help="A fair, labelled sample of the text, to measure on."),
 ]
+Teacher = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MODEL",
+        help="A slower, better model to label some of the text: a folder, hf:NAME or spacy:NAME.",
+    ),
+]
+TeacherWords = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="The most words that the teacher reads. By default, 200000."),
+]
 Report = Annotated[
     Path,
     typer.Option(
@@ -41,7 +52,7 @@ Report = Annotated[
     ),
 ]
 PERIODS = "day, week, month, quarter, semester, year, decade, a count such as 5y, or field:NAME."
-Method = Annotated[str, typer.Option(metavar="M", help="crf, svm, cotrain or lookup.")]
+Method = Annotated[str, typer.Option(metavar="M", help="crf, svm, transformer, cotrain or lookup.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option(

@@ -29,6 +29,8 @@ def command(
         typer.Option(metavar="FILE", help="New labels to learn from as well. May be repeated."),
     ] = None,
     gold: options.Gold = None,
+    teacher: options.Teacher = None,
+    teacher_words: options.TeacherWords = None,
     force: options.Force = False,
     seed: Annotated[
         int | None,
@@ -38,34 +40,43 @@ def command(
     cluster: options.Cluster = None,
     json: options.Json = False,
 ) -> None:
-    """Make a fresher model from a model and new text, new labels, or both."""
+    """Make a fresher model from a model and new text, a teacher or new labels."""
     from freshner import refresh
     from freshner.cli.views.refresh import show_refresh
     from freshner.io.manifests import real_path
     from freshner.io.protection import require_outside
-    from freshner.model.folder import require_vacant
+    from freshner.io.writing.checkpoints import resumable
+    from freshner.model.folder import require_room, require_vacant
+    from freshner.reports.model import teaching
 
     if real_path(output).is_relative_to(real_path(model)):
         raise InputError("is the old model, or in it. Give -o another folder.", str(output))
     require_vacant(output, force)
+    if teacher:
+        require_room(output)
     if (source := reading.main(text) if text else None) is not None:
         require_outside(source, output)
     show = print_json if json else show_refresh
-    try:
-        fresher = refresh(
-            model,
-            source,
-            labelled=reading.labels(labelled),
-            gold=reading.labels(gold),
-            map=reading.map,
-            seed=seed,
-            jobs=jobs,
-            cluster=cluster,
-        )
-    except GateError as error:
-        show(error.result)
-        raise
-    fresher.save(output, force=force)
+    with resumable():
+        try:
+            fresher = refresh(
+                model,
+                source,
+                labelled=reading.labels(labelled),
+                gold=reading.labels(gold),
+                teacher=teacher,
+                teacher_words=teacher_words,
+                map=reading.map,
+                seed=seed,
+                jobs=jobs,
+                cluster=cluster,
+            )
+        except GateError as error:
+            show(error.result)
+            raise
+        fresher.save(output, force=force)
     assert fresher.manifest.refresh
     show(fresher.manifest.refresh)
+    if teacher and fresher.manifest.teacher:
+        say(f"Teacher: {teaching(fresher.manifest.teacher)}.")
     say(f"Wrote {output}.")

@@ -1,6 +1,7 @@
 """A model on disk: reading its files, and writing it together with its training folder."""
 
 import os
+import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,7 @@ from freshner.model.manifest import LearnedName, Manifest
 from freshner.model.training_folder import GITIGNORE, Absence, read_training, training_files
 from freshner.results import json_of
 
+_SMALL_MODEL, _BLOCK = 8 << 20, 1 << 20  # Bytes.
 _WAY_OUT = "Copy the model again, or train it anew."
 _LEARNED = "learned.json"  # The manifest's `refresh.learned_names`, which are the user's words.
 _FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini", "._*")  # What they leave in any folder.
@@ -158,6 +160,19 @@ def require_vacant(path: Path, force: bool, *, tag_only: bool = False) -> None:
             )
         what = f"holds the training data of {found.training_of}"
         _require_replaceable(beside, [*found.checksums, GITIGNORE], force, what, str(beside))
+
+
+def require_room(path: Path) -> None:
+    """Tries to write a small model's worth, so that a full disk shows before the long work."""
+    parent = next(p for p in real_path(path).parents if p.exists())
+    try:
+        with tempfile.TemporaryFile(dir=parent, buffering=0) as probe:
+            for _ in range(_SMALL_MODEL // _BLOCK):
+                probe.write(bytes(_BLOCK))
+    except OSError as error:
+        raise InputError(
+            f"cannot be written: {error.strerror}. Make room, or choose another path.", str(path)
+        ) from None
 
 
 def _require_writable(target: Path, place: str) -> None:

@@ -42,7 +42,7 @@ def teach(
     teacher: Teacher,
     recent: Sequence[Document] = (),
 ) -> tuple[Fitted, Teaching]:
-    """`recent` is gold of the new text's time, which the teacher is judged on if there is enough."""
+    """`recent` is gold of the new text's time. If there is enough, the teacher is judged on it."""
     teacher.recall(data.heard)
     with progress.step("Gathering sentences for the teacher"):
         room = max(_POOL * teacher.budget, _SMALLEST_POOL)
@@ -145,7 +145,7 @@ class _Lesson:
         if not METHODS[self._method].takes_vectors:
             return None
         vectors = self._teacher.word_vectors()
-        return vectors and self._trainer.with_vectors(vectors)
+        return self._trainer.with_vectors(vectors) if vectors else None
 
     def _answers(
         self,

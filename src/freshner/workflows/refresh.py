@@ -63,7 +63,8 @@ def refresh(
     if it is worse on `gold`, which are recent labels, or if it collapses on the old dev set and
     no gold clears it. If `gold` proves it better, that score is the new baseline of `check`.
     `teacher` labels at most `teacher_words` of `text`. `map` renames the labels of the teacher and
-    of the new labelled text and gold. `seed` is the model's own by default, so that the same documents are held out.
+    of the new labelled text and gold. `seed` is the model's own by default, so that the same
+    documents are held out.
     """
     if text is None and labelled is None:
         raise InputError("there is nothing new to learn from. Give new text, `labelled=`, or both.")
@@ -105,10 +106,11 @@ def refresh(
             checkpoints=checkpoints,
         )
         trainer = trainer_for(method, stored_settings(method, old.manifest.settings), data)
-        if asked:
-            fitted, teaching = teach(method, trainer, given, asked, recent)
-        else:
-            fitted, teaching = fit(method, trainer, given), old.manifest.teacher
+        fitted, teaching = (
+            teach(method, trainer, given, asked, recent)
+            if asked
+            else (fit(method, trainer, given), old.manifest.teacher)
+        )
     manifest, taught = _after(old.manifest, manifest_of(fitted, teaching)), fitted.trial.data
     now = profile(fitted.tagger, compared, "Tagging with the new model", executor)
     if text is None:

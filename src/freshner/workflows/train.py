@@ -1,4 +1,4 @@
-"""Train a tagger on labelled text, name lists or a teacher's answers, and on unlabeled text if there is any."""
+"""Train a tagger on labelled text, name lists or a teacher's answers, and on unlabeled text."""
 
 import os
 from collections.abc import Mapping

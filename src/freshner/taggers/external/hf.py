@@ -27,5 +27,8 @@ class HuggingFaceTagger(ExternalTagger):
     def word_vectors(self) -> Pretrained:
         return vectors_of(self.classifier.encoder.tokenizer, self.classifier.encoder.network)
 
+    def is_for_another_language(self, commonest: Sequence[str]) -> bool:
+        return self.classifier.encoder.lacks(commonest)
+
     def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         return self.classifier(documents)

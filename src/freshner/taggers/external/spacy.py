@@ -13,6 +13,8 @@ from freshner.taggers.external.tagger import ExternalTagger
 from freshner.text.tokenizer import standard_tokenizer
 
 _PIECE_CHARACTERS = 20_000  # spaCy wants about 1 GB for each 100,000 that it holds at once.
+_FULL_STOP_LIST = 200
+_STOP_WORDS = 0.15  # Of a text's hundred commonest words. In its own language, over half are.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,12 @@ class SpacyTagger(ExternalTagger):
                 "finds no names. Give a pipeline with an `ner` or an `entity_ruler`.", place
             )
         return cls(labels, standard_tokenizer, name, nlp)
+
+    def is_for_another_language(self, commonest: Sequence[str]) -> bool:
+        """By its stop words. A multilingual pipeline has none."""
+        stop_words = self.nlp.Defaults.stop_words
+        known = sum(word in stop_words for word in commonest)
+        return len(stop_words) >= _FULL_STOP_LIST and known < _STOP_WORDS * len(commonest)
 
     def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         """The names have no scores."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import torch
 
 _SURROGATES = re.compile("[\ud800-\udfff]")  # Half characters, which the tokenizer refuses.
+_PIECES_OF_ONE_LANGUAGE = range(10_000, 100_000)
 
 
 class Cut(NamedTuple):
@@ -50,6 +51,12 @@ class Encoder:
         unknown = (self.tokenizer.unk_token_id or 0,)
         pairs = zip(cut["input_ids"], cut["offset_mapping"], strict=True)
         return [Cut(tuple(pieces) or unknown, offsets) for pieces, offsets in pairs]
+
+    def lacks(self, words: Sequence[str]) -> bool:
+        """Whether it has no piece for most of these words, where one language's would be whole."""
+        if len(self.tokenizer) not in _PIECES_OF_ONE_LANGUAGE:
+            return False
+        return sum(len(cut.pieces) > 1 for cut in self.cut(words)) > len(words) / 2
 
     def windows(self, sentences: Iterable[Iterable[Sequence[int]]]) -> list[Window]:
         """From the pieces of each word of each sentence."""

@@ -11,7 +11,7 @@ from freshner.arguments import checked
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io import Documents, LabelMap, Source, documents_of, relabelled, write
+from freshner.io import Documents, LabelMap, Source, documents_of, write
 from freshner.io.bursts import bursts
 from freshner.io.protection import file_names, protect, require_outside
 from freshner.io.reading.files import AnyPath
