@@ -94,6 +94,7 @@ def command(
     result = with_respelled_notes(result)
     text = "TEXT" if "-" in inputs or len(inputs) > _MOST_QUOTED_INPUTS else shlex.join(inputs)
     typed = {"model": shlex.quote(model or ""), "text": " ".join([text, *reading.as_typed()])}
+    typed["teacher"] = shlex.quote(teacher or "")
     page = write_check(result, output, force=force, **typed)
     if json:
         print_json(result)

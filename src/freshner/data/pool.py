@@ -40,9 +40,10 @@ class Reservoir:
         self._room, self._random = characters, np.random.default_rng(seed)
         self._heap: list[tuple[float, int, Document]] = []
         self._count = 0
+        self.seen = 0  # Characters.
 
     def add(self, document: Document) -> None:
-        self._count += 1
+        self._count, self.seen = self._count + 1, self.seen + len(document.text)
         heapq.heappush(self._heap, (self._random.random(), self._count, document))
         self._room -= len(document.text)
         while self._room + len(self._heap[0][2].text) < 0:

@@ -12,6 +12,7 @@ Pair = tuple[Document, Document]  # One text, as the user labelled it and as a t
 _MOSTLY = 0.5  # Of a teacher's names with one label, so many must be the user's with one label.
 _HARDLY_EVER = 0.8  # Or so many must be no name to the user.
 _NEARLY_ALL = 0.8  # Of the user's names with one label, which the teacher must notice.
+_OFTEN = 0.25  # Of a teacher's names with one label. With fewer, they meet by the tagger's errors.
 _NAMESAKE = 3  # Names. So much it counts that two labels are spelled alike.
 _OTHER_BOUNDS = ""
 
@@ -60,6 +61,30 @@ class Relation:
             elif (label := self.labels[span.label]) != NO_LABEL:
                 spans.append(Span(span.start, span.end, label))
         return replace(answer, spans=spans, ignore=sorted(unknown), labelled_for=self.complete)
+
+
+def counterparts(
+    pairs: Iterable[Pair], theirs: Iterable[str], ours: Collection[str]
+) -> dict[str, str]:
+    """For each of a teacher's labels, the tagger's that means the same, or O.
+
+    The tagger may miss most names, so this goes by those that both have found.
+    """
+    shared = {label: Counter[str | None]() for label in theirs}
+    for own, answer in pairs:
+        for span in answer.spans or ():
+            shared[span.label][_meaning(span, own)] += 1
+
+    def counterpart(label: str, counts: Counter[str | None]) -> str:
+        votes = {own: counts[own] + _NAMESAKE * _are_alike(label, own) for own in sorted(ours)}
+        best = max(votes, key=votes.__getitem__, default=NO_LABEL)
+        if votes.get(best, 0) <= _MOSTLY * sum(votes.values()):
+            return label if label in ours else NO_LABEL
+        return (
+            best if _are_alike(label, best) or counts[best] >= _OFTEN * counts.total() else NO_LABEL
+        )
+
+    return {label: counterpart(label, counts) for label, counts in shared.items()}
 
 
 def _are_alike(label: str, other: str) -> bool:

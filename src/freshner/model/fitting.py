@@ -13,6 +13,7 @@ import numpy as np
 
 from freshner import progress
 from freshner.batches import batches
+from freshner.data.pool import sample_of
 from freshner.data.review import label_counts
 from freshner.data.splits import Fold, folds
 from freshner.document import TAGGED_BY, Document
@@ -44,6 +45,7 @@ logger = logging.getLogger(__name__)
 
 # Tokens. Each fold tags the unlabeled text again, so more gets one fold.
 _TEXT_FOR_FOLDS = 1_000_000
+_KEPT = 300_000  # Characters of the held-out text, on which `check` calibrates a teacher.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,10 @@ class Fitted:
     confidence: float | None
 
     def training(self, reference: Reference) -> TrainingState:
-        return TrainingState.of(self.trial.data, reference, self.trial.trainer.state())
+        trial = self.trial
+        gold, predicted = (sample_of(side, _KEPT, 0) for side in (trial.gold, trial.predicted))
+        data = replace(trial.data, held_out=gold, predicted=predicted)
+        return TrainingState.of(data, reference, trial.trainer.state())
 
 
 def fit(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:

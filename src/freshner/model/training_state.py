@@ -25,7 +25,7 @@ from freshner.taggers.protocol import MethodState
 MOST_ANSWERS = 6_000_000  # Characters: about a million words. Beyond that, the oldest go.
 
 _LABELLED = ("labelled", "added", "dev")
-_OPTIONAL = ("answers", "heard")
+_OPTIONAL = ("answers", "heard", "held_out", "predicted")
 _LISTS = "lists.json"
 
 
@@ -39,6 +39,8 @@ class LabelledData:
     lists: NameLists
     answers: Sequence[Document] = ()  # A teacher's, in the user's labels, to learn from.
     heard: Sequence[Document] = ()  # A teacher's, in its own labels, so that none is asked again.
+    held_out: Sequence[Document] = ()  # Some of the text that the model was measured on,
+    predicted: Sequence[Document] = ()  # and the names that it found there before it was refitted.
 
     @classmethod
     def of(cls, files: Mapping[str, bytes]) -> "LabelledData":

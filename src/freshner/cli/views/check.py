@@ -13,7 +13,7 @@ _MOST_NAMES = 8
 _STYLES = {"fresh": "green", "drifted": "yellow", "aged": "bold red", "insufficient": "dim"}
 
 
-def show_check(check: Check, model: str, text: str) -> None:
+def show_check(check: Check, model: str, text: str, teacher: str) -> None:
     """The verdict comes last, where the eye is when the command ends."""
     show_periods(check)
     out.print()
@@ -22,6 +22,9 @@ def show_check(check: Check, model: str, text: str) -> None:
     lists = {
         "New names": [f"{n.name} ({n.label} {n.count:,})" for n in latest.new_names],
         "Suspect names": [f"{n.name} ({findings.label_counts(n)})" for n in latest.suspect_names],
+        "The teacher differs on": [
+            f"{n.name} ({findings.dispute(n)})" for n in latest.disputed_names
+        ],
     }
     lines = [
         f"{title}: {', '.join(names[:_MOST_NAMES])}" for title, names in lists.items() if names
@@ -30,7 +33,7 @@ def show_check(check: Check, model: str, text: str) -> None:
     for line in (*lines, *(f"Note: {note}" for note in findings.notes(check))):
         out.print(plain(line), end="\n\n")
 
-    advice = findings.advice(check, model, text)
+    advice = findings.advice(check, model, text, teacher)
     out.print(plain(findings.finding(check)), style="bold")
     out.print(f"Verdict: {check.verdict}. {plain(advice.sentence)}")
     for command in advice.commands:

@@ -16,23 +16,23 @@ def write_check(
     *,
     model: str = "MODEL",
     text: str = "TEXT",
+    teacher: str = "TEACHER",
     force: bool = False,
 ) -> Path:
     """Returns the page's path.
 
-    `about` says where the data comes from. `model` and `text` go into the command that the page
-    advises, as a shell would take them.
+    `about` says where the data comes from. `model`, `text` and `teacher` go into the command that
+    the page advises, as a shell would take them.
     """
-    return write_report(
-        folder, check, _page(check, about, model, text, alone=False), {}, force=force
-    )
+    page = _page(check, about, findings.advice(check, model, text, teacher), alone=False)
+    return write_report(folder, check, page, {}, force=force)
 
 
 def check_frame(check: Check) -> str:
-    return framed(_page(check, "", "MODEL", "TEXT", alone=True), "Check")
+    return framed(_page(check, "", findings.advice(check, "MODEL", "TEXT"), alone=True), "Check")
 
 
-def _page(check: Check, about: str, model: str, text: str, alone: bool) -> str:
+def _page(check: Check, about: str, advice: findings.Advice, alone: bool) -> str:
     with figures.styled():
         drawn = {name: draw(check) for name, draw in CHARTS.items()}
         svgs = {name: figures.as_svg(figure) for name, figure in drawn.items() if figure}
@@ -41,7 +41,7 @@ def _page(check: Check, about: str, model: str, text: str, alone: bool) -> str:
         check=check,
         about=about,
         alone=alone,
-        advice=findings.advice(check, model, text),
+        advice=advice,
         findings=findings,
         phrases=phrases,
         charts={name: figures.inline(svg, name) for name, svg in svgs.items()},

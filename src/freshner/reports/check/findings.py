@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from freshner.notes import Note
 from freshner.reports.phrases import interval, points
 from freshner.workflows.check.calendar import UNDATED
-from freshner.workflows.check.result import FEWEST_NAMES, Check, Checked, Name, Suspect
+from freshner.workflows.check.result import FEWEST_NAMES, Check, Checked, Disputed, Name, Suspect
 
 _NAMED_PERIODS = 3  # A note that holds for more gives only their number.
 
@@ -23,8 +23,10 @@ def finding(check: Check) -> str:
     text = "this text" if check.by is None else f"the text of {period.period}"
     if period.period == UNDATED.name and len(check.periods) > 1:
         text = "the undated text"
-    if check.verdict == "insufficient" and period.is_all_read:
+    if check.verdict == "insufficient" and period.is_all_read and not period.teacher_names:
         return f"This tagger has read {text}, so only labels can tell whether it has aged."
+    if check.verdict == "insufficient" and period.estimated_by == "teacher":
+        return f"On {text} this tagger's F1 is about {points(period.estimated_f1)}, but that is too little to tell whether it has aged."
     if check.verdict == "insufficient":
         where = f" in {period.period}" * (len(check.periods) > 1)
         little = f"There is too little text{where} to tell whether this tagger has aged."
@@ -40,13 +42,13 @@ def finding(check: Check) -> str:
             f"This tagger has aged: on {text} its F1 is about {points(period.estimated_f1)}, "
             f"down from {points(check.baseline_f1)}."
         )
-    if check.verdict == "fresh" and period.is_all_read and not period.gold_names:
+    if check.verdict == "fresh" and period.is_all_read and not period.is_measured:
         return f"This tagger was made for {text}, and has read it."
     if check.verdict == "fresh":
         return f"This tagger is fresh: {text} is like the text that it was made for."
     moved = f"{text[0].upper()}{text[1:]} has drifted from what this tagger was made for"
     if period.estimated_f1 is None:
-        return f"{moved}. Only labels can tell whether that does harm."
+        return f"{moved}. Only a teacher or labels can tell whether that does harm."
     if check.baseline_f1 is None:
         return f"{moved}. Its F1 is about {points(period.estimated_f1)}, with no baseline."
     return (
@@ -55,8 +57,8 @@ def finding(check: Check) -> str:
     )
 
 
-def advice(check: Check, model: str, text: str) -> Advice:
-    """What to do next. `model` and `text` are as a shell would take them."""
+def advice(check: Check, model: str, text: str, teacher: str = "TEACHER") -> Advice:
+    """What to do next. The arguments are as a shell would take them."""
     period = check.latest
     if check.verdict == "insufficient":
         longer = " A longer period for --by would have more." * (
@@ -76,20 +78,24 @@ def advice(check: Check, model: str, text: str) -> Advice:
         return sampling
     if check.verdict == "fresh":
         return Advice("Nothing needs doing. Check again when there is new text.")
-    if check.refreshable and not period.already_read:
+    if check.refreshable and (check.teacher or not period.already_read):
         urge = "Refresh it" if check.verdict == "aged" else "To keep up, refresh it"
+        more = " A --teacher wins back far more." * (not check.teacher)
+        taught = f" --teacher {teacher}" * bool(check.teacher)
         proof = " With --gold, a proved gain sets a new baseline." * (check.verdict == "aged")
         return Advice(
-            f"{urge} with this text: that needs no labels.{proof} Then see what changed:",
+            f"{urge} with this text: that needs no labels.{more}{proof} Then see what changed:",
             (
-                f"freshner refresh {model} {text} -o refreshed",
+                f"freshner refresh {model} {text}{taught} -o refreshed",
                 f"freshner diff {model} refreshed {text}",
             ),
         )
     if check.model is None:
-        if period.gold_names:
+        if period.estimated_f1 is not None:
             return Advice("If that is too low, retrain the system that wrote these names.")
-        return Advice("To measure F1, label a few of these documents and give them to --gold.")
+        return Advice(
+            "To measure F1, give a --teacher, or label a few of these documents for --gold."
+        )
     if period.estimated_f1 is not None:
         return Advice(
             "To mend it, retrain it with recent labels. These sentences would teach the most:",
@@ -154,7 +160,23 @@ def label_counts(name: Suspect) -> str:
     return ", ".join(f"{label} {count:,}" for label, count in counts)
 
 
-def marked(name: Name) -> tuple[str, str, str]:
+def dispute(name: Disputed) -> str:
+    """Such as `LOC, where the teacher has ORG`."""
+    return f"{name.label or 'no name'}, where the teacher has {name.teacher_label or 'none'}"
+
+
+def basis(check: Check) -> str:
+    """Where the estimates come from."""
+    sources = {
+        "confidence": "the tagger's own doubts",
+        "teacher": "its agreement with the teacher on a fair sample",
+        "gold": "the gold labels",
+    }
+    used = [sources[by] for by in sources if any(p.estimated_by == by for p in check.periods)]
+    return f"It comes from {' or, where there is more to go by, '.join(used)}."
+
+
+def marked(name: Name | Disputed) -> tuple[str, str, str]:
     """Its example: before the name, the name, and after it."""
     words = r"\s*".join(map(re.escape, name.name.split()))
     found = re.search(rf"(?<!\w){words}(?!\w)", name.example, re.IGNORECASE)

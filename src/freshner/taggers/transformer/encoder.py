@@ -56,7 +56,9 @@ class Encoder:
         """Whether it has no piece for most of these words, where one language's would be whole."""
         if len(self.tokenizer) not in _PIECES_OF_ONE_LANGUAGE:
             return False
-        return sum(len(cut.pieces) > 1 for cut in self.cut(words)) > len(words) / 2
+        unknown = self.tokenizer.unk_token_id
+        whole = [len(cut.pieces) == 1 and unknown not in cut.pieces for cut in self.cut(words)]
+        return sum(whole) < len(whole) / 2
 
     def windows(self, sentences: Iterable[Iterable[Sequence[int]]]) -> list[Window]:
         """From the pieces of each word of each sentence."""

@@ -29,7 +29,9 @@ class Packed:
     @classmethod
     def of(cls, encoder: Encoder) -> "Packed":
         tokenizer, network = encoder.tokenizer, encoder.network
-        options = {key: str(token) for key in _SPECIAL if (token := getattr(tokenizer, key))}
+        options: dict[str, Any] = {
+            key: str(token) for key in _SPECIAL if (token := getattr(tokenizer, key))
+        }
         options["model_max_length"] = min(tokenizer.model_max_length, 1 << 30)
         pieces = zlib.compress(tokenizer.backend_tokenizer.to_str().encode())
         weights = {

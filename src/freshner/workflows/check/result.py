@@ -37,6 +37,17 @@ class Suspect(Name):
     labels: Mapping[str, int]  # How often it got each. The rest of `count` were near misses.
 
 
+@dataclass(frozen=True)
+class Disputed:
+    """A name on which the tagger and the teacher differ. None is for the one that finds none."""
+
+    name: str
+    label: str | None
+    teacher_label: str | None
+    count: int  # In the sample that the teacher read.
+    example: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Checked(Result):
     """One period. A repeated sentence counts once in everything but `documents` and `tokens`."""
@@ -53,13 +64,16 @@ class Checked(Result):
     confidence: float | None  # The F1 that the tagger expects of itself.
     estimated_f1: float | None
     estimated_f1_interval: tuple[float, float] | None
+    estimated_by: Literal["confidence", "teacher", "gold"] | None
     foreign: bool  # Whether it seems to be in another language than the reference.
     names_gone: bool  # Whether it has plenty of text, with a fraction of the reference's names.
     already_read: bool  # Whether the model was trained or refreshed on most of it.
     unread_names: int  # In the sentences that the model has not read.
     gold_names: int  # That went into the estimate.
+    teacher_names: int  # Likewise, in the sample that a teacher read.
     new_names: tuple[Name, ...]
     suspect_names: tuple[Suspect, ...]
+    disputed_names: tuple[Disputed, ...]
     notes: tuple[Note, ...]
 
     @property
@@ -70,6 +84,11 @@ class Checked(Result):
     @property
     def is_all_read(self) -> bool:
         return self.already_read and self.unread_names < FEWEST_NAMES
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether gold or a teacher gave enough names to show a fall."""
+        return max(self.gold_names, self.teacher_names) >= FEWEST_GOLD_NAMES
 
     @property
     def shortfall(self) -> Note | None:
@@ -89,6 +108,8 @@ class Check(Result, Displayed):
     newest: tuple[str, ...]  # Those that count: the last, and any that may be just as new.
     pooled: Checked | None  # Those of them with too little text, together with the period before.
     model: str | None  # None if the names were another system's predictions.
+    teacher: str | None
+    teacher_words: int  # That it read.
     refreshable: bool  # Whether a `refresh` with no labels could help.
     by: str | None  # None if the text is one period.
     tolerance: float
@@ -116,7 +137,7 @@ class Check(Result, Displayed):
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row per period, without the lists of names."""
-        lists = ("new_names", "suspect_names", "notes")
+        lists = ("new_names", "suspect_names", "disputed_names", "notes")
         return frame([vars(period) for period in self.periods]).drop(columns=list(lists))
 
 
@@ -144,7 +165,7 @@ def _why_untestable(check: Check, period: Checked, gate: str) -> str | None:
     """A job that could not have failed must not look like one that passed."""
     if period.shortfall:
         return period.shortfall
-    if period.is_all_read and period.gold_names < FEWEST_GOLD_NAMES:
+    if period.is_all_read and not period.is_measured:
         # A proved refresh's gold speaks for the text that it read, and else that is not fresh.
         is_proved = check.baseline_refresh > 0 and period.verdict == "fresh"
         return None if is_proved else "The model has read it. Check later text, or give `gold=`."
@@ -152,12 +173,12 @@ def _why_untestable(check: Check, period: Checked, gate: str) -> str | None:
         return None
     if check.baseline_f1 is None:
         lack = "a model, " * (check.model is None) + "a labelled `reference=` and `gold=`"
-        return f"It cannot fail without {lack}. Or gate on `drifted`."
+        return f"It cannot fail without {lack}, or a `teacher=`. Or gate on `drifted`."
     low, high = period.estimated_f1_interval or (0, 1)
     has_gauge = period.confidence is not None and (high - low) / 2 <= _WIDEST_MARGIN
-    if not has_gauge and period.gold_names < FEWEST_GOLD_NAMES:
+    if not has_gauge and not period.is_measured:
         return (
             f"It cannot fail without `gold=` for {period.period}, with {FEWEST_GOLD_NAMES} names "
-            "or more. Or gate on `drifted`."
+            "or more, or a `teacher=`. Or gate on `drifted`."
         )
     return None

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from freshner.data.gold import labels_in, require_corrected, require_shared_labels
+from freshner.data.relation import Pair
 from freshner.data.splits import excerpt, identity
 from freshner.dates import Period
 from freshner.document import Document
@@ -19,8 +20,6 @@ from freshner.scoring.scores import score_documents
 from freshner.workflows.check.calendar import Calendar
 
 logger = logging.getLogger(__name__)
-
-Pair = tuple[Document, Document]  # The gold, and what the tagger made of it.
 
 _MOSTLY = 0.9
 

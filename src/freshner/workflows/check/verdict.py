@@ -10,8 +10,9 @@ from freshner.drift.reference import FEWEST_WORDS, drift, is_foreign, is_within
 from freshner.model.profile import Evidence, Profile
 from freshner.model.reference import Reference
 from freshner.notes import Note
-from freshner.scoring.scores import FEWEST_GOLD_NAMES, Scores
+from freshner.scoring.scores import FEWEST_GOLD_NAMES
 from freshner.text.coverage import Dates
+from freshner.workflows.check.examiner import Opinion
 from freshner.workflows.check.names import new_names, suspect_names
 from freshner.workflows.check.result import FEWEST_NAMES, Checked, Verdict
 from freshner.workflows.check.sample import GoldSample
@@ -31,7 +32,8 @@ class Judge:
     swing: float  # How far the reference's periods lie from one another.
     density: float  # The reference's names per token.
     stored: Reference | None  # The model's own, even if another was given.
-    baseline: Scores | None
+    baseline: Estimate | None
+    baseline_names: int
     vouched: Dates | None  # Those of the baseline's gold, unless the model has read more since.
     gauge: Gauge | None
     finds_new_names: bool
@@ -42,7 +44,13 @@ class Judge:
     def usual_new_rate(self) -> float | None:
         return self.reference.names.usual_new_rate if self.finds_new_names else None
 
-    def __call__(self, period: str, text: Profile, sample: GoldSample | None) -> Checked:
+    def __call__(
+        self,
+        period: str,
+        text: Profile,
+        sample: GoldSample | None = None,
+        opinion: Opinion | None = None,
+    ) -> Checked:
         """Only text that the model has not read can speak for it. Any text can speak against."""
         unread = Evidence() if self._knows(text) else text.unread
         read = 2 * unread.total(TOKENS) < text.total(TOKENS)
@@ -59,9 +67,10 @@ class Judge:
         estimate = gauge.estimate(judged.documents) if gauge else None
         if all_read and estimate and not self._has_fallen(estimate):
             estimate = None
-        estimate = _with_labels(estimate, sample)
+        estimate = _with_teacher(opinion, sample) if opinion else _with_labels(estimate, sample)
         if all_read and text.names.total >= FEWEST_NAMES:
-            enough = self._is_measured(text, unread, sample)
+            names = max(sample.names if sample else 0, opinion.names if opinion else 0)
+            enough = names >= FEWEST_GOLD_NAMES or self._is_vouched_for(text, unread)
 
         verdict: Verdict
         if estimate and self._has_fallen(estimate):
@@ -87,15 +96,20 @@ class Judge:
             confidence=confidence(judged.documents) if gauge else None,
             estimated_f1=estimate.f1 if estimate else None,
             estimated_f1_interval=estimate.interval if estimate else None,
+            estimated_by=(
+                "gold" if sample else "teacher" if opinion else "confidence" if estimate else None
+            ),
             foreign=foreign,
             names_gone=gone,
             already_read=read,
             unread_names=unread.total(NAMES),
             gold_names=sample.names if sample else 0,
+            teacher_names=opinion.names if opinion else 0,
             new_names=new,
             suspect_names=suspect_names(text.names, text.near_misses),
+            disputed_names=opinion.disputed if opinion else (),
             notes=(
-                *self._blind_spot(sample),
+                *self._blind_spot(None if opinion else sample),
                 *self._notes(text, verdict, foreign, gone),
                 *([self._shortfall(text, unread, all_read)] if verdict == "insufficient" else []),
             ),
@@ -111,10 +125,8 @@ class Judge:
         knows_all = expected >= _SURPRISE and new < expected / _SURPRISE
         return knows_all or is_within(self.stored.passages, text.unread.passages)
 
-    def _is_measured(self, text: Profile, unread: Evidence, sample: GoldSample | None) -> bool:
-        """Whether gold speaks for text that was read: a sample's, or the baseline's of its time."""
-        if sample and sample.names >= FEWEST_GOLD_NAMES:
-            return True
+    def _is_vouched_for(self, text: Profile, unread: Evidence) -> bool:
+        """Whether the baseline's gold speaks for text that was read, since it is of its time."""
         if not self.vouched or unread.total(TOKENS) > _STRAY * text.total(TOKENS):
             return False
         if not (text.dates.last and self.vouched.last):
@@ -144,8 +156,7 @@ class Judge:
         """Of the fall from the baseline. A gauge's margin already allows for a small dev set."""
         if self.gauge or not self.baseline:
             return estimate.margin
-        low, high = self.baseline.f1_interval or (0, 0)
-        return math.hypot(estimate.margin, (high - low) / 2)
+        return math.hypot(estimate.margin, self.baseline.margin)
 
     def _blind_spot(self, sample: GoldSample | None) -> Iterator[Note]:
         if not sample or not self.baseline or self.gauge or self._has_fallen(sample.measured):
@@ -155,7 +166,7 @@ class Judge:
                 "wide_margin",
                 "With {names:,} gold names against the baseline's {baseline_names:,}, "
                 "only a fall of more than {points:.0f} points would show as `aged`.",
-                names=sample.names, baseline_names=self.baseline.gold, points=100 * margin,
+                names=sample.names, baseline_names=self.baseline_names, points=100 * margin,
             )  # fmt: skip
 
     def _notes(self, text: Profile, verdict: Verdict, foreign: bool, gone: bool) -> Iterator[Note]:
@@ -187,7 +198,7 @@ class Judge:
             return Note(
                 "insufficient.already_read",
                 "The model has read this text, which makes it surer of itself, right or wrong. "
-                "A verdict needs {needed} names in text that is new to it, or `gold=`.",
+                "A verdict needs {needed} names in text that is new to it, `teacher=` or `gold=`.",
                 needed=FEWEST_NAMES,
             )
         part = text if all_read else unread
@@ -212,6 +223,11 @@ class Judge:
             "Give more of the text that the tagger was made for to `reference=`.",
             words=self.reference.passages.words, needed=FEWEST_WORDS,
         )  # fmt: skip
+
+
+def _with_teacher(opinion: Opinion, sample: GoldSample | None) -> Estimate:
+    estimate = opinion.estimate
+    return estimate.corrected(sample.measured, estimate.f1) if sample else estimate
 
 
 def _with_labels(estimate: Estimate | None, sample: GoldSample | None) -> Estimate | None:

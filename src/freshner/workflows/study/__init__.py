@@ -43,8 +43,8 @@ def study(
     chosen = settings_for(method, settings)
     require_metric(metric)
     unlabeled = None if text is None else documents_of(text)
-    documents = labelled_documents(relabelled(labelled, LabelMap.of(map)), "to study")
-    documents = restricted(documents, labels, metric)
+    given = labelled_documents(relabelled(labelled, LabelMap.of(map)), "to study")
+    documents = restricted(given, labels, metric)
     design = Design.of(documents, unlabeled, by, metric, seed)
     similarity = measure_similarity(design, seed, jobs)
     for note in design.notes + similarity.notes:
