@@ -26,7 +26,10 @@ def finding(check: Check) -> str:
     if check.verdict == "insufficient" and period.is_all_read and not period.teacher_names:
         return f"This tagger has read {text}, so only labels can tell whether it has aged."
     if check.verdict == "insufficient" and period.estimated_by == "teacher":
-        return f"On {text} this tagger's F1 is about {points(period.estimated_f1)}, but that is too little to tell whether it has aged."
+        return (
+            f"On {text} this tagger's F1 is about {points(period.estimated_f1)}. There is too "
+            "little to compare that with to tell whether it has aged."
+        )
     if check.verdict == "insufficient":
         where = f" in {period.period}" * (len(check.periods) > 1)
         little = f"There is too little text{where} to tell whether this tagger has aged."
