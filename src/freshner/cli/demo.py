@@ -22,10 +22,11 @@ _ABOUT = (
 )
 _NEXT_STEPS = """\
   {0} train labelled.conll --text archive/ -o model
+  {0} train --text archive/ --teacher hf:dslim/bert-base-NER -o model
   {0} tag model news/ -o names.jsonl
   {0} eval model test.conll
   {0} check model news/ -o check
-  {0} refresh model news/ -o fresher
+  {0} refresh model news/ --teacher hf:dslim/bert-base-NER -o fresher
   {0} study dated.jsonl --by year -o ageing"""
 
 
@@ -88,9 +89,10 @@ def _show(result: "Demo", model: Path, data: Path, page: Path, checked: Path) ->
 
     manifest = result.model.manifest
     assert manifest.dev
+    years = f"{manifest.dates.first:.4} to {manifest.dates.last:.4}"
     _heading("1. A tagger, trained just now")
     out.print(
-        f"It learned from {manifest.labelled.tokens:,} tokens of {result.study.periods[0]}, and "
+        f"It learned from {manifest.labelled.tokens:,} tokens of {years}, and "
         f"scores F1 {points(manifest.dev.f1)} on held-out addresses of those years."
     )
     _heading(f"2. The names that it finds in a paragraph of {result.example.date}")
@@ -101,10 +103,19 @@ def _show(result: "Demo", model: Path, data: Path, page: Path, checked: Path) ->
 
     _heading("4. What `check` makes of the first tagger on later text, with no labels")
     show_periods(result.check)
+    truths = ", ".join(map(points, result.true_f1))
+    out.print(f"The labels, which it did not see, give these periods {truths}.")
     out.print(f"Its new and suspect names are in {plain(str(checked))}", soft_wrap=True)
-    _heading(f"5. What `refresh` wins back, from the unlabeled text of {result.study.periods[-1]}")
-    assert result.fresher.manifest.refresh
-    show_refresh(result.fresher.manifest.refresh, shown=5)
+    _heading("5. What `refresh` wins back with a teacher")
+    taught, outcome = result.fresher.manifest.teacher, result.fresher.manifest.refresh
+    assert taught
+    assert outcome
+    out.print(
+        f"The tagger chose {taught.words:,} words of recent addresses to ask {taught.name} about. "
+        "Here the answers are recorded, so that nothing is downloaded. The gold is other addresses "
+        f"of {result.study.periods[-1]}."
+    )
+    show_refresh(outcome, shown=8)
 
     program = "freshner" if shutil.which("freshner") else _as_typed(sys.executable)
     _heading("6. Your turn")

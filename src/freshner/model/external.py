@@ -16,15 +16,19 @@ def is_external(name: str) -> bool:
 
 
 def open_external(name: str) -> tuple[Tagger, Manifest, TrainingState]:
-    """Nothing is known of its training, so its manifest has only its name and labels."""
     library, _, path = name.partition(":")
     if not path:
         raise InputError(f"names no model. Write {library}:NAME or {library}:PATH.", name)
-    tagger, nothing = LIBRARIES[library].load(path), Coverage()
+    return unknown_model(name, library, LIBRARIES[library].load(path))
+
+
+def unknown_model(name: str, method: str, tagger: Tagger) -> tuple[Tagger, Manifest, TrainingState]:
+    """Nothing is known of its training, so its manifest has only its name and labels."""
+    nothing = Coverage()
     manifest = Manifest(
         freshner_version=__version__,
         name=name,
-        method=library,
+        method=method,
         labels=tagger.labels,
         settings={},
         seed=0,

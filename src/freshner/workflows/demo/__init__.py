@@ -1,52 +1,67 @@
 """The main job on real dated text: train a tagger, see it age, check it and refresh it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from freshner.arguments import checked
 from freshner.data.periods import by_period
 from freshner.data.splits import excerpt
 from freshner.document import Document
 from freshner.model.model import Model
+from freshner.scoring.scores import score_documents
 from freshner.workflows.check import check
 from freshner.workflows.check.result import Check
-from freshner.workflows.demo.addresses import PARAGRAPH_BREAK, labelled_addresses, whole_addresses
+from freshner.workflows.demo.addresses import PARAGRAPH_BREAK, labelled_addresses
+from freshner.workflows.demo.recorded import recorded_teacher
 from freshner.workflows.refresh import refresh
 from freshner.workflows.study import study
 from freshner.workflows.study.result import Study
 from freshner.workflows.train import train
 
 PERIOD = "20y"
+TEACHER_WORDS = 30_000
 
-_DEV_EVERY = 4
 _EXAMPLE_CHARACTERS = 450  # A paragraph that fits in a few lines of a terminal.
 
 
 @dataclass(frozen=True)
 class Demo:
     documents: Sequence[Document]  # Model-labelled.
-    model: Model  # Trained on the first period.
-    example: Document  # A paragraph of the second period, as that model tags it.
+    model: Model  # Trained on the first two periods.
+    example: Document  # A paragraph of the third period, as that model tags it.
     study: Study
     check: Check  # Of that model on the later periods, without their labels.
-    fresher: Model  # That model, refreshed with the last period's text and measured on its labels.
+    true_f1: Sequence[float]  # On the labels of those periods.
+    fresher: Model  # That model, refreshed by a teacher, and measured on other late addresses.
 
 
 @checked
 def demo(*, seed: int = 0, jobs: int | None = None) -> Demo:
     """Needs the `demo` extra, and no network."""
     documents = labelled_addresses()
-    first, *later = by_period(documents, PERIOD).values()
-    # With a dev set, `train` and `refresh` need no folds, which take most of their time.
-    labelled = [address for number, address in enumerate(first) if number % _DEV_EVERY]
-    model = train(labelled, dev=first[::_DEV_EVERY], seed=seed, jobs=jobs)
+    first, second, *later = by_period(documents, PERIOD).values()
+    # A dev set of a thousand names gives `check` its narrowest interval, and saves the folds.
+    early = [*first, *second]
+    model = train(early[::2], dev=early[1::2], seed=seed, jobs=jobs)
     example = next(model.pipe([_most_varied(later[0])], jobs=1))
     ageing = study(documents, by=PERIOD, seed=seed, jobs=jobs)
-    unlabeled = [replace(document, spans=None) for period in later for document in period]
-    checked = check(model, unlabeled, by=PERIOD, seed=seed, jobs=jobs)
-    fresher = refresh(model, whole_addresses(later[-1]), gold=later[-1], jobs=jobs)
-    return Demo(documents, model, example, ageing, checked, fresher)
+    checked = check(model, _unlabeled(chain(*later)), by=PERIOD, seed=seed, jobs=jobs)
+    true_f1 = [score_documents(own, list(model.pipe(own, jobs=jobs))).f1 for own in later]
+    fresher = refresh(
+        model,
+        _unlabeled([*later[-2], *later[-1][::2]]),
+        gold=later[-1][1::2],
+        teacher=recorded_teacher(documents[0].meta["model_labelled_by"], documents),
+        teacher_words=TEACHER_WORDS,
+        jobs=jobs,
+    )
+    return Demo(documents, model, example, ageing, checked, true_f1, fresher)
+
+
+def _unlabeled(documents: Iterable[Document]) -> list[Document]:
+    return [replace(document, spans=None, ignore=()) for document in documents]
 
 
 def _most_varied(documents: Sequence[Document]) -> Document:
