@@ -21,7 +21,7 @@ from freshner.workflows.study.result import Study
 from freshner.workflows.train import train
 
 PERIOD = "20y"
-TEACHER_WORDS = 30_000
+TEACHER_WORDS = 20_000
 
 _EXAMPLE_CHARACTERS = 450  # A paragraph that fits in a few lines of a terminal.
 
@@ -51,8 +51,8 @@ def demo(*, seed: int = 0, jobs: int | None = None) -> Demo:
     true_f1 = [score_documents(own, list(model.pipe(own, jobs=jobs))).f1 for own in later]
     fresher = refresh(
         model,
-        _unlabeled([*later[-2], *later[-1][::2]]),
-        gold=later[-1][1::2],
+        _unlabeled([*later[-2], *later[-1][1::2]]),
+        gold=later[-1][::2],
         teacher=recorded_teacher(documents[0].meta["model_labelled_by"], documents),
         teacher_words=TEACHER_WORDS,
         jobs=jobs,
