@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from platformdirs import user_cache_path
 
 import freshner
 from freshner import Document, Span
@@ -55,6 +56,21 @@ def _news(count, seed=0, years=(2001, 2002, 2003, 2004), sentences=_SENTENCES):
         )
         for number in range(count)
     ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_checkpoints(tmp_path_factory):
+    """Hugging Face's downloads stay in the user's cache, and freshner's checkpoints do not."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+    os.environ.setdefault("HF_HOME", str(cache / "huggingface"))
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def checkpoints(tmp_path, monkeypatch):
+    """The folder in which this test's runs keep theirs."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return user_cache_path("freshner") / "checkpoints"
 
 
 @pytest.fixture(scope="session")

@@ -25,28 +25,30 @@ from freshner.taggers.methods import METHODS
 # Python
 
 CALLS = {
-    "check": """model, documents, *, by=None, gold=None, reference=None, tolerance=0.03, seed=0,
-        jobs=None, cluster=None""",
-    "compare": """a, b, *, model=None, on='words', sample_words=1000000, splits=None, seed=0,
-        jobs=None, cluster=None""",
-    "convert": "documents, output, *, to=None, force=False",
+    "check": """model, documents, *, by=None, gold=None, reference=None, teacher=None,
+        teacher_words=None, tolerance=0.03, map=None, seed=0, jobs=None, cluster=None""",
+    "compare": """a, b, *, model=None, on='words', sample_words=1000000, splits=None, map=None,
+        seed=0, jobs=None, cluster=None""",
+    "convert": "documents, output, *, to=None, map=None, force=False",
     "demo": "*, seed=0, jobs=None",
-    "diff": "a, b, documents, *, gold=None, labels=None, tolerance=None, top=10, seed=0, jobs=None",
-    "evaluate": """model, gold, *, labels=None, metric='exact', fixes=None, allow_taught=False,
-        seed=0, jobs=None""",
+    "diff": """a, b, documents, *, gold=None, labels=None, map=None, tolerance=None, top=10, seed=0,
+        jobs=None""",
+    "evaluate": """model, gold, *, labels=None, metric='exact', map=None, fixes=None,
+        allow_taught=False, seed=0, jobs=None""",
     "info": "model",
     "load": "path",
     "names": "model, words=(), *, top=20",
     "read": "path, /, *more, **options",
-    "refresh": """model, text=None, *, labelled=None, gold=None, seed=None, jobs=None,
-        cluster=None""",
-    "score": "gold, predicted, *, labels=None, metric='exact', seed=0",
+    "refresh": """model, text=None, *, labelled=None, gold=None, teacher=None, teacher_words=None,
+        map=None, seed=None, jobs=None, cluster=None""",
+    "score": "gold, predicted, *, labels=None, metric='exact', map=None, seed=0",
     "study": """labelled, *, by, text=None, method='crf', settings=None, labels=None,
-        metric='exact', seed=0, jobs=None""",
-    "suggest": "model, documents, n=200, *, random=False, seed=0, jobs=None",
-    "tag": "model, documents, *, fixes=None, jobs=None, cluster=None",
-    "train": """labelled=None, *, names=None, text=None, dev=None, vectors=None, method=None,
-        settings=None, tag_only=False, seed=0, jobs=None, cluster=None""",
+        metric='exact', map=None, seed=0, jobs=None""",
+    "suggest": "model, documents, n=200, *, random=False, map=None, seed=0, jobs=None",
+    "tag": "model, documents, *, fixes=None, map=None, jobs=None, cluster=None",
+    "train": """labelled=None, *, names=None, text=None, dev=None, teacher=None, teacher_words=None,
+        vectors=None, method=None, settings=None, tag_only=False, map=None, seed=0, jobs=None,
+        cluster=None""",
     "Document": """text, spans=None, id=None, date=None, *, tokens=None, sentences=None, ignore=(),
         labelled_for=None, meta=<factory>, place=None""",
     "Span": "start, end, label, text='', score=None",
@@ -65,7 +67,7 @@ MODEL_METHODS = {
     "tokenized": "document",
 }
 READ_OPTIONS = """format encoding text_field id_field date_field date_format tag_column tag_names
-    since until where retokenize skip_bad"""
+    since until where map retokenize skip_bad"""
 # What a function's result has besides its JSON keys.
 RESULT_MEMBERS = {
     "check": "to_dict to_frame latest require",
@@ -83,11 +85,12 @@ RESULT_MEMBERS = {
 # The command line
 
 READING = """--from --encoding --text-field --id-field --date-field --date-format --tag-column
-    --tag-names --since --until --where --retokenize --skip-bad"""
+    --tag-names --since --until --where --map --retokenize --skip-bad"""
+TEACHER = "--teacher --teacher-words"
 COMMANDS = {  # Each takes -q and --quiet too.
     "demo": "-o --output --force --seed --jobs --json",
     "train": f"""-o --output --names --text --dev --vectors --method --set --tag-only --force
-        --seed --jobs --cluster --json {READING}""",
+        --seed --jobs --cluster --json {TEACHER} {READING}""",
     "tag": f"-o --output --to --fixes --force --seed --jobs --cluster {READING}",
     "eval": f"--labels --metric --fixes --allow-taught --seed --jobs --json {READING}",
     "score": f"--labels --metric --seed --json {READING}",
@@ -95,8 +98,9 @@ COMMANDS = {  # Each takes -q and --quiet too.
     "study": f"""-o --output --by --text --method --set --labels --metric --force --seed --jobs
         --json {READING}""",
     "check": f"""-o --output --by --gold --reference --fail-on --tolerance --predictions --force
-        --seed --jobs --cluster --json {READING}""",
-    "refresh": f"-o --output --labelled --gold --force --seed --jobs --cluster --json {READING}",
+        --seed --jobs --cluster --json {TEACHER} {READING}""",
+    "refresh": f"""-o --output --labelled --gold --force --seed --jobs --cluster --json {TEACHER}
+        {READING}""",
     "diff": f"--gold --labels --tolerance --top --seed --jobs --json {READING}",
     "suggest": f"-o --output -n --to --random --force --seed --jobs {READING}",
     "names": "--top --json",
@@ -115,6 +119,7 @@ SETTINGS = {
     "cotrain": """mentions language boundaries candidates widening rounds step rules precision
         propagation window""",
     "lookup": "mentions",
+    "transformer": "encoder epochs learning_rate frozen",
 }
 METRIC_NAMES = "exact token harem"
 READ_FORMATS = """jsonl hipe harem cetempublico conll text lines csv xlsx parquet spacy brat hf
@@ -185,11 +190,13 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
     ),
     "check": keys(
         """verdict period model refreshable by tolerance baseline_f1 baseline_confidence
-        baseline_new_name_rate baseline_refresh first_baseline_f1 newest pooled notes""",
+        baseline_new_name_rate baseline_refresh first_baseline_f1 newest pooled teacher
+        teacher_words notes""",
         periods=keys(
             """period verdict documents tokens names cbdf cbdf_limit sample_words new_name_rate
             confidence estimated_f1 estimated_f1_interval foreign names_gone already_read
-            unread_names gold_names notes""",
+            unread_names gold_names estimated_by teacher_names notes""",
+            disputed_names=NAME | keys("teacher_label"),
             new_names=NAME,
             suspect_names=NAME | keys("reason labels"),
         ),
@@ -216,7 +223,8 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
     ),
     "info": keys(
         """format_version freshner_version name method labels settings seed names dev_confidence
-        held_out refreshes baseline optimism tag_only""",
+        held_out dev_is_agreement refreshes baseline optimism tag_only""",
+        teacher=keys("name words used"),
         dates=DATES,
         labelled=COVERAGE,
         text=COVERAGE,

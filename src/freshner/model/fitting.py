@@ -90,6 +90,14 @@ def fit(method: str, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:
     return finished(method, tried(trainer, data, folds_of(method, trainer, data)))
 
 
+def unchanged(old: Manifest, trainer: Trainer[Any, Any], data: LabelledData) -> Fitted:
+    """For a refresh that brings nothing from which the method could learn."""
+    previous = trainer.data.previous
+    assert previous
+    trial = Trial(trainer, data, [previous.tagger], [list(data.held_out)], list(data.predicted))
+    return Fitted(old.method, previous.tagger, trial, old.dev, old.dev_confidence)
+
+
 def tried(
     trainer: Trainer[Any, Any],
     data: LabelledData,

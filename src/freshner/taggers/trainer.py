@@ -97,4 +97,5 @@ class Method:
     takes_vectors: bool = False
     has_probabilities: bool = False  # Its uncertainty is good enough to estimate F1 from.
     finds_new_names: bool = True
+    learns_from_text: bool = True  # If not, a refresh with text alone keeps the tagger.
     is_slow: bool = False  # To train, even on little text.

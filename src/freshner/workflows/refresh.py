@@ -14,7 +14,7 @@ from freshner.errors import GateError, InputError
 from freshner.io import Documents, LabelMap, relabelled, rereadable
 from freshner.io.writing.checkpoints import resumable
 from freshner.model import baselines
-from freshner.model.fitting import fit, manifest_of, reference_of
+from freshner.model.fitting import fit, manifest_of, reference_of, unchanged
 from freshner.model.gold import fair_gold
 from freshner.model.manifest import LearnedName, Manifest, Refresh
 from freshner.model.model import AnyModel, Model, opened, tagger_of, training_of
@@ -31,7 +31,7 @@ from freshner.scoring.scores import (
     rules_out,
     score_documents,
 )
-from freshner.taggers.methods import stored_settings, trainer_for
+from freshner.taggers.methods import METHODS, stored_settings, trainer_for
 from freshner.taggers.trainer import Previous, TrainingData
 
 REAL_LOSS = 0.02  # Of F1 on the gold. `verified` rules it out.
@@ -106,11 +106,13 @@ def refresh(
             checkpoints=checkpoints,
         )
         trainer = trainer_for(method, stored_settings(method, old.manifest.settings), data)
-        fitted, teaching = (
-            teach(method, trainer, given, asked, recent)
-            if asked
-            else (fit(method, trainer, given), old.manifest.teacher)
-        )
+        teaching = old.manifest.teacher
+        if asked:
+            fitted, teaching = teach(method, trainer, given, asked, recent)
+        elif added or METHODS[method].learns_from_text:
+            fitted = fit(method, trainer, given)
+        else:
+            fitted = unchanged(old.manifest, trainer, given)
     manifest, taught = _after(old.manifest, manifest_of(fitted, teaching)), fitted.trial.data
     now = profile(fitted.tagger, compared, "Tagging with the new model", executor)
     if text is None:

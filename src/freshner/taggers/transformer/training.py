@@ -81,4 +81,6 @@ def _allowed(text: LabelledCorpus) -> Mask:
     return allowed
 
 
-METHOD = Method(TransformerSettings, TransformerTrainer, store, restore, is_slow=True)
+METHOD = Method(
+    TransformerSettings, TransformerTrainer, store, restore, learns_from_text=False, is_slow=True
+)
