@@ -27,7 +27,7 @@ from freshner.taggers.methods import METHODS
 CALLS = {
     "check": """model, documents, *, by=None, gold=None, reference=None, teacher=None,
         teacher_words=None, tolerance=0.03, map=None, seed=0, jobs=None, cluster=None""",
-    "compare": """a, b, *, model=None, on='words', sample_words=1000000, splits=None, map=None,
+    "compare": """a, b, *, model=None, map=None, on='words', sample_words=1000000, splits=None,
         seed=0, jobs=None, cluster=None""",
     "convert": "documents, output, *, to=None, map=None, force=False",
     "demo": "*, seed=0, jobs=None",
@@ -43,7 +43,7 @@ CALLS = {
         map=None, seed=None, jobs=None, cluster=None""",
     "score": "gold, predicted, *, labels=None, metric='exact', map=None, seed=0",
     "study": """labelled, *, by, text=None, method='crf', settings=None, labels=None,
-        metric='exact', map=None, seed=0, jobs=None""",
+        map=None, metric='exact', seed=0, jobs=None""",
     "suggest": "model, documents, n=200, *, random=False, map=None, seed=0, jobs=None",
     "tag": "model, documents, *, fixes=None, map=None, jobs=None, cluster=None",
     "train": """labelled=None, *, names=None, text=None, dev=None, teacher=None, teacher_words=None,

@@ -58,9 +58,16 @@ def test_each_estimate_says_where_it_comes_from(reference_model, teacher, years)
 
 
 def test_the_gold_corrects_for_a_teacher_that_misses_names(reference_model, news, years):
-    lookup = freshner.train(news(240, seed=1)[::2] + years[0][::2], method="lookup").tag_only()
-    half_blind = freshner.check(reference_model, bare(years[0]), teacher=lookup, jobs=1)
-    assert half_blind.latest.estimated_f1 > 0.9  # They agree on only two names in three.
+    def without_roads_and_rain(document):
+        spans = [
+            s for s in document.spans if not document.text[: s.start].endswith(("road to ", "in "))
+        ]
+        return replace(document, spans=spans)
+
+    half_blind = freshner.train(list(map(without_roads_and_rain, news(60, seed=7))), jobs=1)
+    assert freshner.evaluate(half_blind, years[0]).f1 < 0.9
+    checked = freshner.check(reference_model, bare(years[0]), teacher=half_blind, jobs=1)
+    assert checked.latest.estimated_f1 > 0.97
 
 
 def test_predictions_with_other_labels_get_an_estimate_and_a_gate(teacher, years):

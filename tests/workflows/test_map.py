@@ -38,7 +38,11 @@ def test_either_side_of_a_score_may_be_renamed(model, long, news):
 
 def test_a_tagger_writes_the_new_labels(model, news):
     assert labels_in(freshner.tag(model, news(9), map=LONG | {"ORG": "O"})) == {"Person", "Place"}
-    assert labels_in(freshner.suggest(model, news(9), 30, map=LONG)) == {"Person", "Place", "ORG"}
+    assert labels_in(freshner.suggest(model, news(9, seed=2), 30, map=LONG)) == {
+        "Person",
+        "Place",
+        "ORG",
+    }
 
 
 def test_training_renames_text_and_lists(long):

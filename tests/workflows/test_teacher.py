@@ -161,13 +161,13 @@ def test_a_teacher_that_does_harm_is_dropped(news, later_news, quick, caplog):
     """It is right on the old text, and takes the people of the new text for places."""
     wrong = renamed(later_news(60, seed=8), PER="LOC", LOC="PER", ORG="PER")
     misleading = freshner.train(news(60, seed=7) + wrong, dev=news(9, seed=9), jobs=1)
-    gold, dev, text = news(20), later_news(60, seed=1), bare(later_news(100, seed=2))
-    alone = freshner.train(gold, dev=dev, text=text, **quick)
+    old = freshner.train(news(40) + later_news(3), dev=news(60, seed=1), **quick)
+    text, gold = bare(later_news(100, seed=2)), later_news(40, seed=1)
     with caplog.at_level(logging.WARNING):
-        model = freshner.train(gold, dev=dev, text=text, teacher=misleading, **quick)
-    assert "its labels are not used" in caplog.text
+        model = freshner.refresh(old, text, teacher=misleading, gold=gold, jobs=1)
+    assert "its labels are not used, since they lower F1" in caplog.text
     assert not model.manifest.teacher.used
-    assert model.manifest.name == alone.manifest.name
+    assert model.manifest.name == freshner.refresh(old, text, jobs=1).manifest.name
 
 
 def test_the_teacher_is_not_asked_about_the_gold_to_learn_from(teacher, later_news, quick):

@@ -41,5 +41,5 @@ def unknown_model(name: str, method: str, tagger: Tagger) -> tuple[Tagger, Manif
         tag_only=True,
     )
     cause = "is another library's model, which can only tag."
-    way_out = "`tag` your text with it, and `train` a model on that."
+    way_out = "Give it to `train` as `teacher=`, for a model that can do more."
     return tagger, manifest, TrainingState(Absence(name, cause, way_out))

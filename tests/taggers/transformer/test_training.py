@@ -83,7 +83,7 @@ def test_a_killed_run_goes_on_to_the_same_weights(
 
 def test_a_full_disk_shows_at_the_first_step(fine_tune, monkeypatch):
     monkeypatch.setattr(checkpoints_module, "temporary_path", lambda folder: FullFile())
-    with pytest.raises(InputError, match="No space left.*XDG_CACHE_HOME"):
+    with pytest.raises(InputError, match=r"No space left.*XDG_CACHE_HOME"):
         fine_tune()
 
 
