@@ -70,3 +70,9 @@ def test_a_tagger_that_misses_most_names_still_has_counterparts(pairs):
     )
     found = counterparts(seen, ["LOC", "MISC", "PER"], ["GPE", "PERSON"])
     assert found == {"LOC": "GPE", "MISC": "O", "PER": "PERSON"}
+
+
+def test_a_label_has_only_its_closest_namesake():
+    theirs, ours = ["LOC", "PERCENT", "PERSON"], ["LOC", "LOCderiv", "PER"]
+    assert Relation.learned([], theirs, ours).labels == {"LOC": "LOC", "PERSON": "PER"}
+    assert counterparts([], theirs, ours) == {"LOC": "LOC", "PERCENT": "O", "PERSON": "PER"}

@@ -177,6 +177,58 @@ def test_the_teacher_is_not_asked_about_the_gold_to_learn_from(teacher, later_ne
     assert len(training_of(model).labelled().answers) == 20
 
 
+@pytest.fixture(scope="module")
+def two_labels(teacher, text, quick):
+    return freshner.train(
+        text=text, teacher=teacher, teacher_words=WORDS, map={"ORG": "O"}, **quick
+    )
+
+
+def test_a_label_is_added_to_a_student(two_labels, later_news):
+    fresher = freshner.refresh(two_labels, labelled=renamed(later_news(30, seed=3), ORG="ORG"))
+    scores = freshner.evaluate(fresher, later_news(40, seed=2))
+    assert min(scores.per_label[label].f1 for label in ("LOC", "ORG", "PER")) > 0.95
+    assert fresher.manifest.dev.f1 > 0.95
+
+
+@pytest.fixture(scope="module")
+def misled(text, later_news, quick):
+    """The student of a teacher that misses one ORG in three."""
+
+    def flawed(document):
+        spans = [s for s in document.spans if not document.text[: s.start].endswith("thanked ")]
+        return replace(document, spans=spans)
+
+    weak = freshner.train(list(map(flawed, later_news(60, seed=8))), jobs=1)
+    return freshner.train(text=text, teacher=weak, teacher_words=1000, **quick)
+
+
+def test_a_better_teacher_is_not_judged_by_the_old_one(misled, teacher, later_news):
+    text = bare(later_news(200, seed=3))
+    fresher = freshner.refresh(misled, text, teacher=teacher, teacher_words=2 * WORDS, jobs=1)
+    before, after = (freshner.evaluate(m, later_news(40, seed=2)).f1 for m in (misled, fresher))
+    assert before < 0.95 < after
+
+
+def test_agreement_is_no_baseline_for_gold(misled, later_news):
+    recent = later_news(150, seed=3)
+    checked = freshner.check(misled, bare(recent), gold=recent, jobs=1)
+    assert checked.latest.estimated_f1 < misled.manifest.dev.f1 - 0.03
+    assert (checked.verdict, checked.baseline_f1) == ("fresh", None)
+
+
+def test_gold_that_the_teacher_labelled_is_scored_with_a_warning(student, later_news, caplog):
+    assert freshner.evaluate(student, later_news(200, seed=1)).gold == 1600
+    assert "sentences that a teacher labelled" in caplog.text
+
+
+def test_name_lists_give_the_labels_their_names(teacher, text):
+    lists = {"Person": ["Ana Lima"], "Show": ["app"]}
+    model = freshner.train(names=lists, text=text, teacher=teacher, method="lookup", jobs=1)
+    assert model.labels == ("LOC", "ORG", "Person", "Show")
+    assert "Show" not in training_of(model).labelled().answers[0].labelled_for
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

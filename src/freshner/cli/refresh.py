@@ -56,7 +56,6 @@ def command(
         require_room(output)
     if (source := reading.main(text) if text else None) is not None:
         require_outside(source, output)
-    show = print_json if json else show_refresh
     with resumable():
         try:
             fresher = refresh(
@@ -72,11 +71,15 @@ def command(
                 cluster=cluster,
             )
         except GateError as error:
-            show(error.result)
+            (print_json if json else show_refresh)(error.result)
             raise
         fresher.save(output, force=force)
-    assert fresher.manifest.refresh
-    show(fresher.manifest.refresh)
-    if teacher and fresher.manifest.teacher:
-        say(f"Teacher: {teaching(fresher.manifest.teacher)}.")
+    manifest = fresher.manifest
+    assert manifest.refresh
+    if json:
+        print_json(manifest.refresh)
+    else:
+        show_refresh(manifest.refresh, is_agreement=manifest.dev_is_agreement)
+    if teacher and manifest.teacher:
+        say(f"Teacher: {teaching(manifest.teacher)}.")
     say(f"Wrote {output}.")

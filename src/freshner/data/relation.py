@@ -25,16 +25,19 @@ class Relation:
     complete: tuple[str, ...] | None  # The user's labels on which its silence counts, or all.
 
     @classmethod
-    def same(cls, labels: Iterable[str]) -> "Relation":
-        return cls({label: label for label in labels}, None)
+    def by_name(cls, theirs: Collection[str], ours: Collection[str]) -> "Relation":
+        """With no labelled text, a label that has no namesake stays as it is."""
+        labels = {label: label for label in theirs} | _namesakes(theirs, ours)
+        has_all = set(ours) <= set(labels.values())
+        return cls(labels, None if has_all else tuple(sorted(labels.values())))
 
     @classmethod
     def learned(
-        cls, pairs: Collection[Pair], theirs: Iterable[str], ours: Collection[str]
+        cls, pairs: Collection[Pair], theirs: Collection[str], ours: Collection[str]
     ) -> "Relation":
         meanings: dict[str, Counter[str]] = defaultdict(Counter)
-        for label in theirs:
-            meanings[label].update({own: _NAMESAKE for own in ours if _are_alike(label, own)})
+        for label, namesake in _namesakes(theirs, ours).items():
+            meanings[label][namesake] = _NAMESAKE
         for gold, answer in pairs:
             for span in answer.spans or ():
                 if (meaning := _meaning(span, gold)) is not None:
@@ -64,7 +67,7 @@ class Relation:
 
 
 def counterparts(
-    pairs: Iterable[Pair], theirs: Iterable[str], ours: Collection[str]
+    pairs: Iterable[Pair], theirs: Collection[str], ours: Collection[str]
 ) -> dict[str, str]:
     """For each of a teacher's labels, the tagger's that means the same, or O.
 
@@ -75,21 +78,33 @@ def counterparts(
         for span in answer.spans or ():
             shared[span.label][_meaning(span, own)] += 1
 
+    namesakes = _namesakes(theirs, ours)
+
     def counterpart(label: str, counts: Counter[str | None]) -> str:
-        votes = {own: counts[own] + _NAMESAKE * _are_alike(label, own) for own in sorted(ours)}
-        best = max(votes, key=votes.__getitem__, default=NO_LABEL)
-        if votes.get(best, 0) <= _MOSTLY * sum(votes.values()):
-            return label if label in ours else NO_LABEL
-        return (
-            best if _are_alike(label, best) or counts[best] >= _OFTEN * counts.total() else NO_LABEL
-        )
+        best = max(sorted(ours), key=counts.__getitem__, default=NO_LABEL)
+        if counts[best] >= max(
+            _OFTEN * counts.total(), counts[namesakes.get(label, label)] + _NAMESAKE
+        ):
+            return best
+        return namesakes.get(label, NO_LABEL)
 
     return {label: counterpart(label, counts) for label, counts in shared.items()}
 
 
-def _are_alike(label: str, other: str) -> bool:
-    """As PER and Person are."""
-    return label[:3].casefold() == other[:3].casefold()
+def _namesakes(theirs: Collection[str], ours: Collection[str]) -> dict[str, str]:
+    """PER goes with PERSON, and then not with PERCENT: the closest spellings pair off first."""
+    alike = [
+        (abs(len(label) - len(own)), label, own)
+        for label in theirs
+        for own in ours
+        if label.casefold().startswith(own.casefold())
+        or own.casefold().startswith(label.casefold())
+    ]
+    paired: dict[str, str] = {}
+    for _, label, own in sorted(alike):
+        if label not in paired and own not in paired.values():
+            paired[label] = own
+    return paired
 
 
 def _meaning(span: Span, gold: Document) -> str | None:

@@ -54,6 +54,10 @@ class Correction:
     factor: float = 1.0  # By which the gold showed the assumed ratio to be off.
     doubt: float = _ASSUMED
 
+    @property
+    def is_measured(self) -> bool:
+        return self != Correction(self.teacher_f1)
+
     def measured(self, with_gold: Doubles, with_teacher: Doubles) -> "Correction":
         """From the tagger's `matches` with each, on the same sentences."""
         (truth, of_truth), (agreement, of_agreement) = map(_f1, (with_gold, with_teacher))

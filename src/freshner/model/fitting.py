@@ -133,7 +133,7 @@ def finished(method: str, trial: Trial) -> Fitted:
         expected = confidence(np.concatenate([seen.documents for seen in profiles]))
     tagger = replace(trial.tagger, calibration=_calibration(trial.gold, trial.predicted))
     if not data.dev:
-        tagger = trial.trainer.refit(tagger, [*data.documents, *data.answers])
+        tagger = trial.trainer.refit(tagger, data.taught)
     scores = score_documents(trial.gold, trial.predicted, seed=trial.trainer.data.seed)
     return Fitted(method, tagger, trial, scores, expected)
 

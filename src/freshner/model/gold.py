@@ -1,5 +1,6 @@
 """Gold that can measure a model."""
 
+import logging
 from collections.abc import Collection, Sequence
 
 from freshner.data.gold import (
@@ -10,10 +11,14 @@ from freshner.data.gold import (
     require_shared_labels,
     untaught_gold,
 )
+from freshner.data.leaks import untaught
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 from freshner.io import Documents
 from freshner.model.model import Model, training_of
+from freshner.scoring.comparison import scored_names
+
+logger = logging.getLogger(__name__)
 
 
 def fair_gold(
@@ -37,7 +42,9 @@ def new_to(
     """The gold without what the models were taught. It is refused if that is much of it."""
     taught = list(learning)
     for training in map(training_of, models):
-        taught += (documents := training.labelled().documents)
+        held = training.labelled()
+        taught += (documents := held.documents)
+        _warn_if_answered(gold, held.answers)
         if not documents and training.sketch().holds_over(CHANCE_OVERLAP, gold):
             raise InputError(
                 "was taught to the model, like much of the gold, so it would make F1 look higher "
@@ -45,6 +52,19 @@ def new_to(
                 gold[0].place or "The gold",
             )
     return untaught_gold(gold, taught, way_out)
+
+
+def _warn_if_answered(gold: Sequence[Document], answers: Sequence[Document]) -> None:
+    """A teacher's answers give no gold away, so such text may be scored."""
+    if not answers:
+        return
+    names, left = (sum(map(scored_names, side)) for side in (gold, untaught(gold, answers)))
+    if names - left > CHANCE_OVERLAP * names:
+        logger.warning(
+            "%s: %d of its %d names are in sentences that a teacher labelled for the model, so F1 "
+            "will be lower on other text.",
+            gold[0].place or "The gold", names - left, names,
+        )  # fmt: skip
 
 
 def _require_of_a_person(gold: Sequence[Document], models: Collection[str]) -> None:

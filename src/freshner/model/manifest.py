@@ -76,6 +76,11 @@ class Manifest(Result):
         return self.dev.f1 if self.dev else None
 
     @property
+    def stands_on_agreement(self) -> bool:
+        """Whether its baseline is only agreement with another tagger."""
+        return self.dev_is_agreement and not self.baseline
+
+    @property
     def standing(self) -> Baseline | None:
         """The baseline that holds: a proved refresh's, or else the dev set's."""
         if self.baseline or not self.dev:

@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 HARM = 0.003  # Of F1 on held-out gold.
 
+_ASKING = "Asking the teacher"
 _ROUNDS = 3
 _POOL = 150  # Characters to choose from, for each word that the teacher may read.
 _SMALLEST_POOL = 5_000_000
@@ -47,10 +48,10 @@ def teach(
     with progress.step("Gathering sentences for the teacher"):
         room = max(_POOL * teacher.budget, _SMALLEST_POOL)
         text = sample_of(trainer.data.text, room, trainer.data.seed)
-        pool = Pool(text, trainer.tokenizer, [*data.documents, *data.answers, *data.dev, *recent])
+        pool = Pool(text, trainer.tokenizer, [*data.taught, *data.dev, *recent])
     teacher.require_language(pool.passages)
     lesson = _Lesson(method, trainer, teacher, pool)
-    if data.documents or data.answers:
+    if data.taught:
         trial, used = lesson.beside(data, recent)
     else:
         trial, used = lesson.from_nothing(data), True
@@ -62,30 +63,25 @@ class _Lesson:
     def __init__(self, method: str, trainer: Trainer[Any, Any], teacher: Teacher, pool: Pool):
         self._method, self._trainer, self._teacher, self._pool = method, trainer, teacher, pool
         self._seed = trainer.data.seed
-        self._fair_words = int(_FAIR_SHARE * min(teacher.budget, pool.words))
 
     def from_nothing(self, data: LabelledData) -> Trial:
         """With no dev set, a fair sample of the answers becomes one."""
         teacher = self._teacher
-        if data.dev:
-            relation = self._relation(data)[0]
-            relation = replace(
-                relation if relation.taught else Relation.same(teacher.labels), complete=None
-            )
-        else:
-            relation = Relation.same(teacher.labels)
-            sample = self._pool.random(self._fair_words, self._seed)
-            dev = list(
-                map(
-                    relation, teacher.ask(sample, "Asking the teacher", self._planned(sample.words))
-                )
-            )
+        relation = Relation.by_name(teacher.labels, data.lists)
+        if not data.dev:
+            words = int(_FAIR_SHARE * min(teacher.budget, self._pool.words))
+            planned, sample = self._planned(), self._pool.random(words, self._seed)
+            dev = list(map(relation, teacher.ask(sample, _ASKING, planned)))
             data = replace(data, dev=dev if names_in(dev) else [])
+        elif (learned := self._compared(data).relation).taught:
+            relation = replace(
+                learned, complete=relation.complete and tuple(sorted(learned.taught))
+            )
         trainer = self._with_vectors() or self._trainer
         data = data.with_answers(self._answers(trainer, data, relation, None))
         if not names_in(data.answers):
             raise InputError(
-                f"finds no names in the {teacher.asked:,} words that it read. Give more text, or a "
+                f"finds no names in the {teacher.read:,} words that it read. Give more text, or a "
                 "teacher for such text.",
                 teacher.name,
             )
@@ -94,7 +90,10 @@ class _Lesson:
     def beside(self, data: LabelledData, recent: Sequence[Document]) -> tuple[Trial, bool]:
         """The teacher's vectors, and then its answers, are each kept unless gold shows harm."""
         method, teacher = self._method, self._teacher
-        relation, teachers_f1 = self._relation(data)
+        compared = self._compared(data)
+        relation, marks = compared.relation, {d.meta.get(TAGGED_BY) for d in data.dev}
+        if data.answers and marks and not marks & {None, teacher.mark} and compared.answers:
+            data = replace(data, dev=compared.answers)  # It was an earlier teacher's.
         drawn = folds_of(method, self._trainer, data)
         best = tried(self._trainer, data, drawn)
         judge = _Judge(recent if len(names_in(recent)) >= FEWEST_GOLD_NAMES else (), self._seed)
@@ -114,7 +113,7 @@ class _Lesson:
         taught = tried(best.trainer, data.with_answers(answers), drawn)
         gain, at_most = judge.gain(best, taught)
         # A loss within chance is no evidence against a teacher that is the better tagger.
-        is_better = best.gold and teachers_f1 > score_documents(best.gold, best.predicted).f1
+        is_better = best.gold and compared.f1 > score_documents(best.gold, best.predicted).f1
         if (at_most if is_better else gain) < -HARM:
             logger.warning(
                 "%s: its labels are not used, since they lower F1 on held-out gold by %.1f points.",
@@ -123,23 +122,26 @@ class _Lesson:
             return best, False
         return taught, True
 
-    def _relation(self, data: LabelledData) -> tuple[Relation, float]:
-        """With the teacher's F1 on the user's labels, as far as it has them."""
+    def _compared(self, data: LabelledData) -> "_Comparison":
+        """The teacher reads some of the labelled text: what people labelled, if that is enough."""
         teacher, known = self._teacher, [*data.documents, *data.dev]
         own = [document for document in known if TAGGED_BY not in document.meta]
-        gold = own if len(names_in(own)) >= FEWEST_GOLD_NAMES else known
-        words = int(_FAIR_SHARE * teacher.budget)
-        sample = Pool(gold, self._trainer.tokenizer).random(words, self._seed)
-        answers = teacher.ask(sample, "Comparing the teacher's labels with yours")
-        pairs = list(zip(sample.sentences, answers, strict=True))
-        relation = Relation.learned(pairs, teacher.labels, labels_in([*known, *data.answers]))
+        pool = Pool(
+            own if len(names_in(own)) >= FEWEST_GOLD_NAMES else known, self._trainer.tokenizer
+        )
+        sample = pool.random(int(_FAIR_SHARE * teacher.budget), self._seed)
+        gold, raw = (
+            sample.sentences,
+            teacher.ask(sample, "Comparing the teacher's labels with yours"),
+        )
+        labels = labels_in([*known, *data.answers]).union(data.lists)
+        relation = Relation.learned(list(zip(gold, raw, strict=True)), teacher.labels, labels)
         if renamed := [f"{k} as {v}" for k, v in sorted(relation.labels.items()) if k != v]:
-            logger.info(
-                "%s: the labelled text shows how to read it: %s.", teacher.name, ", ".join(renamed)
-            )
-        if not names_in(sample.sentences):
-            return relation, 0
-        return relation, score_documents(sample.sentences, list(map(relation, answers))).f1
+            logger.info("%s: its labels are read so: %s.", teacher.name, ", ".join(renamed))
+        if not names_in(answers := list(map(relation, raw))) or not names_in(gold):
+            return _Comparison(relation, [], 0)
+        f1 = 0 if teacher.knows_by_heart(gold) else score_documents(gold, answers).f1
+        return _Comparison(relation, answers, f1)
 
     def _with_vectors(self) -> Trainer[Any, Any] | None:
         if not METHODS[self._method].takes_vectors:
@@ -158,18 +160,18 @@ class _Lesson:
         teacher, pool, answers = self._teacher, self._pool, list[Document]()
         planned = self._planned()
         for words in self._rounds():
-            known = [*data.documents, *data.answers, *answers]
+            known = [*data.taught, *answers]
             if answers and names_in(known):
                 student = trainer.refit(student, known) if student else trainer.train(known)
             if student:
                 questions = pool.covering(words, self._doubts(student, known))
             else:
                 questions = pool.opening(words, self._seed)
-            answers += map(relation, teacher.ask(questions, "Asking the teacher", planned))
+            answers += map(relation, teacher.ask(questions, _ASKING, planned))
         return answers
 
-    def _planned(self, taken: int = 0) -> int:
-        return min(self._teacher.budget, self._teacher.asked + self._pool.words + taken)
+    def _planned(self) -> int:
+        return min(self._teacher.budget, self._teacher.read + self._pool.words)
 
     def _rounds(self) -> Iterator[int]:
         """The words of each. Where all the text can be read, there is nothing to choose."""
@@ -185,14 +187,22 @@ class _Lesson:
 
 
 @dataclass(frozen=True)
+class _Comparison:
+    relation: Relation
+    answers: list[Document]  # In the user's labels.
+    f1: float  # The teacher's, or 0 if the text cannot show it.
+
+
+@dataclass(frozen=True)
 class _Judge:
     recent: Sequence[Document]  # If there is none, the held-out text is the gold.
     seed: int
 
     def gain(self, before: Trial, after: Trial) -> tuple[float, float]:
         """In F1, and the most that it may truly be."""
-        if not (gold := self.recent or before.gold):
-            return 0, 0
+        gold = self.recent or before.gold
+        if not self.recent and all(TAGGED_BY in document.meta for document in gold):
+            return 0, 0  # To part from another tagger is no harm.
         old, new = (
             t.predictions_for(gold) if self.recent else t.predicted for t in (before, after)
         )

@@ -57,10 +57,14 @@ class LabelledData:
     def documents(self) -> list[Document]:
         return [*self.labelled, *self.added]
 
+    @property
+    def taught(self) -> list[Document]:
+        return [*self.documents, *self.answers]
+
     def with_added(self, documents: Sequence[Document]) -> "LabelledData":
         """New labels for a text that it holds take the place of the old ones with those labels."""
-        rates, labels = LabelRates([self.documents, documents]), label_counts(self.documents)
-        lacking = rates.lacking(self.documents, "The model's own labelled text")
+        rates, labels = LabelRates([self.taught, documents]), label_counts(self.taught)
+        lacking = rates.lacking(self.taught, "The model's own labelled text")
         new: dict[bytes, dict[object, Document]] = {}
         for document in documents:
             new.setdefault(identity(document), {})[document.labelled_for] = document
@@ -75,12 +79,9 @@ class LabelledData:
         labelled, added = list(corrected(self.labelled)), list(corrected(self.added))
         added += [document for versions in unplaced.values() for document in versions.values()]
         dev = rates.marked(self.dev, lacking - label_counts(self.dev).keys())
-        answers = untaught(self.answers, documents)
-        if label_counts(documents).keys() - (known := label_counts(answers).keys() | labels):
-            answers = [
-                replace(d, labelled_for=sorted(known)) if d.labelled_for is None else d
-                for d in answers
-            ]
+        answers = rates.marked(
+            untaught(self.answers, documents), label_counts(documents).keys() - labels
+        )
         return replace(self, labelled=labelled, added=added, dev=dev, answers=answers)
 
     def with_answers(self, answers: Sequence[Document]) -> "LabelledData":
@@ -151,7 +152,7 @@ class TrainingState:
 
 
 def _latest(old: Sequence[Document], new: Sequence[Document]) -> list[Document]:
-    """All the new, and as many of the old as there is room for."""
+    """All the new, which the user has just paid for, and the latest of the old that fit."""
     room = MOST_ANSWERS - sum(len(document.text) for document in new)
     sizes = accumulate(len(document.text) for document in reversed(old))
     return [*old[len(old) - sum(size <= room for size in sizes) :], *new]

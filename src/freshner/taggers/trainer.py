@@ -10,7 +10,6 @@ import msgspec
 from freshner.data.name_lists import NameLists
 from freshner.document import Document
 from freshner.errors import InputError
-from freshner.io.writing.checkpoints import Checkpoints
 from freshner.lexicon.archive import Archive
 from freshner.lexicon.pretrained import Pretrained
 from freshner.parallel.executor import Executor
@@ -43,7 +42,6 @@ class TrainingData:
     previous: Previous | None = None
     seed: int = 0
     executor: Executor = field(default_factory=lambda: Threads(1))
-    checkpoints: Checkpoints = field(default_factory=lambda: Checkpoints(None))
 
 
 class Trainer(ABC, Generic[Settings, Trained]):

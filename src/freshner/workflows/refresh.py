@@ -44,6 +44,7 @@ _NAMES_FOR_A_LOSS = 100
 
 @checked
 @one_blas_thread()
+@resumable()
 def refresh(
     model: AnyModel,
     text: Documents | None = None,
@@ -76,43 +77,39 @@ def refresh(
     training.require()
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
     held = training.labelled()
-    added = (
-        [] if labelled is None else labelled_documents(labelled, "to learn from", held.documents)
-    )
+    added = [] if labelled is None else labelled_documents(labelled, "to learn from", held.taught)
     recent = fair_gold(gold, old, learning=added)
     before = list(old.pipe(recent, jobs=jobs))
     if recent:
         require_corrected(recent, before, old.manifest.dev_f1)
     if added:
         require_corrected(added, list(old.pipe(added, jobs=jobs)), old.manifest.dev_f1)
-        review(added, held.dev, held.lists, earlier=held.documents)
+        review(added, held.dev, held.lists, earlier=held.taught)
     earlier = training.reference()
     assert earlier
     compared = added if text is None else unlabeled
     seed = old.manifest.seed if seed is None else seed
-    with resumable() as checkpoints:
-        asked = Teacher.given(teacher, teacher_words, renames, checkpoints)
-        seen = profile(tagger_of(old), compared, "Tagging with the old model", executor)
-        if text is not None:
-            _require_usable(seen, earlier)
-        given = held.with_added(added)
-        data = TrainingData(
-            labelled=given.documents,
-            text=unlabeled,
-            lists=given.lists,
-            previous=Previous(tagger_of(old), training.method_state()),
-            seed=seed,
-            executor=executor,
-            checkpoints=checkpoints,
-        )
-        trainer = trainer_for(method, stored_settings(method, old.manifest.settings), data)
-        teaching = old.manifest.teacher
-        if asked:
-            fitted, teaching = teach(method, trainer, given, asked, recent)
-        elif added or METHODS[method].learns_from_text:
-            fitted = fit(method, trainer, given)
-        else:
-            fitted = unchanged(old.manifest, trainer, given)
+    asked = Teacher.given(teacher, teacher_words, renames)
+    seen = profile(tagger_of(old), compared, "Tagging with the old model", executor)
+    if text is not None:
+        _require_usable(seen, earlier)
+    given = held.with_added(added)
+    data = TrainingData(
+        labelled=given.documents,
+        text=unlabeled,
+        lists=given.lists,
+        previous=Previous(tagger_of(old), training.method_state()),
+        seed=seed,
+        executor=executor,
+    )
+    trainer = trainer_for(method, stored_settings(method, old.manifest.settings), data)
+    teaching = old.manifest.teacher
+    if asked:
+        fitted, teaching = teach(method, trainer, given, asked, recent)
+    elif added or METHODS[method].learns_from_text:
+        fitted = fit(method, trainer, given)
+    else:
+        fitted = unchanged(old.manifest, trainer, given)
     manifest, taught = _after(old.manifest, manifest_of(fitted, teaching)), fitted.trial.data
     now = profile(fitted.tagger, compared, "Tagging with the new model", executor)
     if text is None:
@@ -131,7 +128,10 @@ def refresh(
         gain=None,
         learned_names=_learned(seen.names.counts, now.names.counts),
     )
-    collapse = _collapse(outcome, seen.names.counts, now.names.counts)
+    was_taught = bool(added) or taught.answers != given.answers
+    # New labels may rightly part from the tagger that labelled the dev set.
+    on_dev = outcome.before and outcome.after and not (manifest.dev_is_agreement and was_taught)
+    collapse = _collapse(outcome) if on_dev else _loss(seen.names.counts, now.names.counts)
     if recent:
         after = list(Model(fitted.tagger, manifest, training).pipe(recent, jobs=jobs))
         outcome = _on_gold(outcome, recent, before, after, seed)
@@ -145,7 +145,6 @@ def refresh(
         manifest = baselines.proved(old.manifest, manifest, recent, outcome.after, on_gold)
     else:
         on_text = None if text is None else now
-        was_taught = bool(added) or taught.answers != given.answers
         manifest = baselines.unproved(old.manifest, manifest, seen, on_text, was_taught)
     return Model(fitted.tagger, replace(manifest, refresh=outcome), fitted.training(reference))
 
@@ -191,10 +190,10 @@ def _worse(outcome: Refresh) -> str | None:
     return None
 
 
-def _collapse(outcome: Refresh, old_names: NameCounts, new_names: NameCounts) -> str | None:
+def _collapse(outcome: Refresh) -> str | None:
     before, after = outcome.before, outcome.after
-    if not before or not after:
-        return _loss(old_names, new_names)
+    assert before
+    assert after
     low, high = before.f1_interval or (0, 0)
     if before.f1 - after.f1 > max(COLLAPSE, (high - low) / 2):
         return (

@@ -37,6 +37,7 @@ from freshner.taggers.transformer.vectors import vectors_of
 
 @checked
 @one_blas_thread()
+@resumable()
 def train(
     labelled: Documents | None = None,
     *,
@@ -91,30 +92,28 @@ def train(
     )
     warn_if_predicted(given.dev or given.labelled)
 
-    with resumable() as checkpoints:
-        asked = Teacher.given(teacher, teacher_words, renames, checkpoints)
-        if asked and not (documents or measured_on):
-            renames.require_among([*asked.model.labels, *(names or ())], asked.name)
-        data = TrainingData(
-            labelled=documents,
-            text=unlabeled,
-            lists=lists,
-            vectors=None if vectors is None else _pretrained(os.fspath(vectors)),
-            seed=seed,
-            executor=executor,
-            checkpoints=checkpoints,
-        )
-        trainer = trainer_for(method, chosen, data)
-        fitted, teaching = (
-            teach(method, trainer, given, asked) if asked else (fit(method, trainer, given), None)
-        )
-        manifest, tagger = manifest_of(fitted, teaching), fitted.tagger
-        if tag_only:
-            training = TrainingState.left_out(manifest.name, Sketch.of(documents))
-            return Model(tagger, manifest, training).tag_only()
-        seen = unlabeled if manifest.text.tokens else None
-        reference = reference_of(tagger, fitted.trial.data, seen, executor)
-        return Model(tagger, manifest, fitted.training(reference))
+    asked = Teacher.given(teacher, teacher_words, renames)
+    if asked and not (documents or measured_on):
+        renames.require_among([*asked.model.labels, *(names or ())], asked.name)
+    data = TrainingData(
+        labelled=documents,
+        text=unlabeled,
+        lists=lists,
+        vectors=None if vectors is None else _pretrained(os.fspath(vectors)),
+        seed=seed,
+        executor=executor,
+    )
+    trainer = trainer_for(method, chosen, data)
+    fitted, teaching = (
+        teach(method, trainer, given, asked) if asked else (fit(method, trainer, given), None)
+    )
+    manifest, tagger = manifest_of(fitted, teaching), fitted.tagger
+    if tag_only:
+        training = TrainingState.left_out(manifest.name, Sketch.of(documents))
+        return Model(tagger, manifest, training).tag_only()
+    seen = unlabeled if manifest.text.tokens else None
+    reference = reference_of(tagger, fitted.trial.data, seen, executor)
+    return Model(tagger, manifest, fitted.training(reference))
 
 
 def _renamed(lists: NameLists, renames: LabelMap) -> NameLists:

@@ -9,7 +9,7 @@ from freshner.workflows.refresh import REAL_LOSS
 _SHOWN = 15
 
 
-def show_refresh(refresh: Refresh, shown: int = _SHOWN) -> None:
+def show_refresh(refresh: Refresh, shown: int = _SHOWN, is_agreement: bool = False) -> None:
     if names := refresh.learned_names[:shown]:
         table = figures_table("Learned name", "Label", "Found before", "Found now")
         for name in names:
@@ -19,14 +19,15 @@ def show_refresh(refresh: Refresh, shown: int = _SHOWN) -> None:
         out.print(table)
     else:
         out.print("It finds no name in the new text much more often than before.")
-    out.print(_scores(refresh))
+    out.print(_scores(refresh, is_agreement))
 
 
-def _scores(refresh: Refresh) -> str:
+def _scores(refresh: Refresh, is_agreement: bool) -> str:
     unverified = "Not verified: to measure the gain, give recent labels to --gold."
     if not refresh.before or not refresh.after:
         return unverified
-    change = f"F1 went from {points(refresh.before.f1)} to {points(refresh.after.f1)}"
+    measure = "Agreement with the teacher" if is_agreement and not refresh.gain else "F1"
+    change = f"{measure} went from {points(refresh.before.f1)} to {points(refresh.after.f1)}"
     if not (gain := refresh.gain):
         return f"{change} on the old dev set, which cannot show a gain on new text. {unverified}"
     if not gain.interval:

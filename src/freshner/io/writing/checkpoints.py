@@ -26,9 +26,8 @@ def key_of(*parts: bytes) -> str:
 
 
 class Checkpoints:
-    def __init__(self, folder: Path | None) -> None:
-        """With no folder, nothing is kept."""
-        self._folder = folder
+    def __init__(self, folder: Path) -> None:
+        self._folder: Path | None = folder  # None once it has proved unwritable.
         self._used: set[Path] = set()
 
     def load(self, key: str) -> bytes | None:

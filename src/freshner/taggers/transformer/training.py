@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from freshner.document import Document
-from freshner.io.writing.checkpoints import key_of
+from freshner.io.writing.checkpoints import key_of, resumable
 from freshner.kernels.compiled import Mask
 from freshner.taggers.trainer import Method, Trainer, TrainingData
 from freshner.taggers.transformer.devices import best_device
@@ -28,7 +28,8 @@ class TransformerTrainer(Trainer[TransformerSettings, TransformerTagger]):
 
     def __init__(self, settings: TransformerSettings, data: TrainingData) -> None:
         self._name = settings.encoder.removeprefix("hf:")
-        self._pieces = load_tokenizer(self._name)
+        if not data.previous:  # A slip in its name shows before the text is read.
+            load_tokenizer(self._name)
         self._taught: Sequence[Document] = ()
         super().__init__(settings, data)
 
@@ -38,15 +39,17 @@ class TransformerTrainer(Trainer[TransformerSettings, TransformerTagger]):
         torch, _ = libraries()
         with torch.random.fork_rng():
             torch.manual_seed(self.data.seed)
-            encoder = Encoder(self._pieces, load_encoder(self._name, tags).to(best_device()))
+            network = load_encoder(self._name, tags).to(best_device())
+        encoder = Encoder(load_tokenizer(self._name), network)
         return self._tuned(encoder, labelled, self.settings, "Fine-tuning")
 
     def refit(self, tagger: TransformerTagger, documents: Sequence[Document]) -> TransformerTagger:
         """Goes on from the tagger, with the new documents and as many of the old."""
         taught = set(map(id, self._taught))
         new = [document for document in documents if id(document) not in taught]
-        order = np.random.default_rng(self.data.seed).permutation(len(self._taught))
-        labelled = self.aligned([*new, *(self._taught[at] for at in order[: len(new)])])
+        old = [document for document in documents if id(document) in taught]
+        order = np.random.default_rng(self.data.seed).permutation(len(old))
+        labelled = self.aligned([*new, *(old[at] for at in order[: len(new)])])
         if not set(labelled.labels) <= set(tagger.labels):
             return super().refit(tagger, documents)
         rate = _REFIT_PACE * self.settings.learning_rate
@@ -68,7 +71,8 @@ class TransformerTrainer(Trainer[TransformerSettings, TransformerTagger]):
         )
         key = key_of(task, examples.allowed.tobytes())
         jobs = self.data.executor.local.jobs
-        Tuning(encoder, examples, plan).run(title, self.data.checkpoints, key, jobs)
+        with resumable() as checkpoints:
+            Tuning(encoder, examples, plan).run(title, checkpoints, key, jobs)
         return TransformerTagger(text.labels, self.tokenizer, Packed.of(encoder))
 
 

@@ -34,6 +34,7 @@ from freshner.workflows.check.verdict import Judge
 
 
 @checked
+@resumable()
 def check(
     model: AnyModel | None,
     documents: Documents,
@@ -74,22 +75,26 @@ def check(
     if model and given is None and not model.manifest.tag_only:
         training_of(model).require()
 
-    with resumable() as checkpoints:
-        asked = Teacher.given(teacher, teacher_words, renames, checkpoints)
-        calendar = Calendar.of(text if model else with_predictions(text), by, executor)
-        measured = Measured.of(model, given, labelled, jobs) if model else Measured()
-        examiner = asked and Examiner(asked, model, seed, jobs)
-        if examiner:
-            examiner.examine(text, calendar, measured.pairs, given)
-    baseline, baseline_names = measured.estimate, measured.scores.gold if measured.scores else 0
-    is_agreement = manifest is not None and manifest.dev_is_agreement and not manifest.baseline
-    if examiner and (is_agreement or not baseline) and (usual := examiner.opinion([None])):
-        # The teacher's own errors are in both estimates, and in the margin of the later one.
-        baseline, baseline_names = Estimate(usual.estimate.f1, 0), usual.names
+    asked = Teacher.given(teacher, teacher_words, renames)
+    examiner = asked and Examiner(asked, model, seed, jobs)
 
+    calendar = Calendar.of(text if model else with_predictions(text), by, executor)
     stored = training_of(model).reference() if model else None
-    standing = manifest.standing if manifest else None
+    standing, is_measured = manifest.standing if manifest else None, bool(labelled or asked)
+    measured = Measured.of(model, given, labelled, is_measured, jobs) if model else Measured()
     compared, density = reference_for(model, stored, given, executor)
+    pairs, read = {}, stored.read if stored else None
+    if labelled:
+        tagged = model.pipe(labelled, jobs=jobs) if model else predictions_for(labelled, text)
+        pairs = pairs_by_period(labelled, list(tagged), calendar, model)
+    baseline, baseline_names = measured.estimate, measured.scores.gold if measured.scores else 0
+    if examiner:
+        examiner.examine(text, calendar, measured.pairs, given)
+        if not baseline and (usual := examiner.opinion([None])):
+            # The teacher's own errors are in both estimates, and in the margin of the later one.
+            baseline, baseline_names = Estimate(usual.estimate.f1, 0), usual.names
+
+    has_gauge = standing is not None and measured.scores is standing.scores
     method = METHODS.get(manifest.method) if manifest else None
     judge = Judge(
         reference=compared,
@@ -99,15 +104,11 @@ def check(
         baseline=baseline,
         baseline_names=baseline_names,
         vouched=vouched_dates(manifest) if manifest else None,
-        gauge=gauge_of(manifest) if manifest else None,
+        gauge=gauge_of(manifest) if manifest and has_gauge else None,
         finds_new_names=method is None or method.finds_new_names,
         tolerance=tolerance,
         seed=seed,
     )
-    pairs, read = {}, stored.read if stored else None
-    if labelled:
-        tagged = model.pipe(labelled, jobs=jobs) if model else predictions_for(labelled, text)
-        pairs = pairs_by_period(labelled, list(tagged), calendar, model)
     found = profiles(tagger, text, calendar, "Checking", executor, read)
 
     def together(periods: Sequence[Period]) -> Checked:
@@ -143,7 +144,7 @@ def check(
         baseline_new_name_rate=judge.usual_new_rate,
         periods=(*checked.values(), *added),
         notes=(
-            *limits(judge, manifest, calendar, measured.labels, bool(labelled or examiner)),
+            *limits(judge, manifest, calendar, measured.labels, is_measured),
             *(examiner.notes() if examiner else ()),
         ),
     )

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from freshner.data.gold import CHANCE_OVERLAP, labels_in
+from freshner.data.gold import labels_in
 from freshner.data.pool import Pool, Questions, Reservoir
 from freshner.data.relation import Pair, counterparts
 from freshner.dates import Period
@@ -63,7 +63,6 @@ class Examiner:
         self._correction = Correction(teacher.model.manifest.dev_f1 or USUAL_TEACHER)
         self._samples: dict[Period | None, _Sample] = {}  # The baseline's text is under None.
         self._labels: set[str] = set()  # The tagger's that the teacher has too.
-        self.is_calibrated = False
 
     def examine(
         self,
@@ -78,7 +77,6 @@ class Examiner:
         """
         teacher, periods = self._teacher, sorted(set(calendar.periods.values()))[-_MOST_PERIODS:]
         held = training_of(self._model).labelled() if self._model else LabelledData([], [], [], {})
-        known = [*held.documents, *held.answers]
         measured = measured or list(zip(held.held_out, held.predicted, strict=True))
         has_baseline = bool(measured) or reference is not None
         words = min(teacher.budget // (len(periods) + has_baseline), _AMPLE_WORDS)
@@ -92,7 +90,9 @@ class Examiner:
                 reservoirs[period].add(document)
         for document in () if measured else reference or ():
             reservoirs[None].add(document)
-        drawn = {key: self._drawn(some.documents, known, words) for key, some in reservoirs.items()}
+        drawn = {
+            key: self._drawn(some.documents, held.taught, words) for key, some in reservoirs.items()
+        }
         gold = None
         if measured:
             gold, drawn[None] = (
@@ -110,11 +110,10 @@ class Examiner:
             )
         self._match_labels()
         is_real = not all(TAGGED_BY in labelled.meta for labelled, _ in measured)
-        if gold and is_real and not self._knows_by_heart(gold.sentences):
+        if gold and is_real and not teacher.knows_by_heart(gold.sentences):
             pairs = self._samples[None].pairs
             with_gold = matches(zip(gold.sentences, (own for own, _ in pairs), strict=True), None)
             self._correction = self._correction.measured(with_gold, matches(pairs, self._labels))
-            self.is_calibrated = True
 
     def opinion(self, periods: Sequence[Period | None]) -> Opinion | None:
         """Of these periods together, if the teacher has read enough of them."""
@@ -128,7 +127,7 @@ class Examiner:
         return Opinion(self._correction.estimate(rows), names, _disputed(pairs, self._labels))
 
     def notes(self) -> Iterator[Note]:
-        if self.is_calibrated:
+        if self._correction.is_measured:
             return
         yield Note(
             "uncalibrated_teacher",
@@ -161,9 +160,6 @@ class Examiner:
             )
         for sample in self._samples.values():
             sample.pairs[:] = [(first, renames(answer)) for first, answer in sample.pairs]
-
-    def _knows_by_heart(self, gold: Sequence[Document]) -> bool:
-        return training_of(self._teacher.model).sketch().holds_over(CHANCE_OVERLAP, gold)
 
 
 def _disputed(pairs: Sequence[Pair], labels: Collection[str]) -> tuple[Disputed, ...]:

@@ -40,7 +40,7 @@ def limits(
             "that F1 is rough, and a fall from it must be larger to count.",
             names=judge.baseline_names, trusted=TRUSTED_NAMES,
         )  # fmt: skip
-    if manifest and manifest.dev_is_agreement and not manifest.baseline and not is_measured:
+    if manifest and manifest.stands_on_agreement and judge.gauge:
         yield Note(
             "agreement_baseline",
             "The model was validated on another tagger's labels, so F1 here is agreement with it.",

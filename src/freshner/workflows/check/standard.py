@@ -76,14 +76,19 @@ class Measured:
         model: Model,
         given: Iterable[Document] | None,
         recent: list[Document],
+        is_measured: bool,
         jobs: int | None,
     ) -> "Measured":
-        """A label that only one of two samples was given would pass for a change in the tagger."""
-        if standing := model.manifest.standing:
+        """Agreement with another tagger is no baseline for a true F1, where that `is_measured`.
+
+        A label that only one of two samples was given would pass for a change in the tagger.
+        """
+        standing, is_agreement = model.manifest.standing, model.manifest.stands_on_agreement
+        if standing and not is_agreement:
             return cls(standing.scores)
         gold = [d for d in given or () if d.spans is not None and TAGGED_BY not in d.meta]
         if not any(document.spans for document in gold):
-            return cls()
+            return cls(standing.scores if standing and not is_measured else None)
         require_shared_labels(fair_gold(gold), model.labels)
         labels = labels_in(gold) & labels_in(recent or gold)
         if not labels:
