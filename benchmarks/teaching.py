@@ -67,7 +67,7 @@ class Bench:
 
     def student(self) -> Model:
         """From no labels, with default settings."""
-        text = [*unlabeled(self.worldwide("train")), *freshner.read(self.data / "congress")]
+        text = [self.data / "worldwide" / "train.jsonl.xz", self.data / "congress"]  # Only as text.
         return self.kept("student", lambda: freshner.train(text=text, teacher=self.bert))
 
     def german_teacher(self) -> Model:

@@ -3,6 +3,8 @@
 import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -20,6 +22,11 @@ _SLIGHT = 0.02  # A mention with fewer expected errors would teach nothing of it
 _STAKE = 0.5  # A word is worth its expected errors in the whole text, to this power.
 _COVERED = 0.4  # What is left of that, each time that a sentence with the word is chosen.
 _COST = 0.7  # A sentence costs its length to this power, since short ones are mostly not prose.
+_PROSE, _NOT_PROSE = (
+    0.6,
+    3,
+)  # With more of its words capitalised, a sentence costs so many times more.
+_MOST_WEIGHT = 10  # Of a small input's errors, beside the largest one's.
 _CASED = 0.01  # A text with a smaller share of capitalised words does not mark its names so.
 
 
@@ -58,9 +65,15 @@ class Pool:
     """No sentence is taken twice, nor is a repeat of one, nor one of the `known` documents."""
 
     def __init__(
-        self, documents: Sequence[Document], tokenizer: Tokenizer, known: Sequence[Document] = ()
+        self,
+        documents: Sequence[Document],
+        tokenizer: Tokenizer,
+        known: Sequence[Document] = (),
+        weights: Sequence[float] | None = None,
     ) -> None:
+        """`weights` say how much an error in each document matters."""
         self.documents, self.corpus = documents, _in_short_sentences(tokenizer(documents))
+        self._weights = np.array(weights) if weights else np.ones(len(documents))
         self._sentences = Sentences.of(documents, self.corpus)
         self._lengths = np.diff(self.corpus.sentences)
         repeats, seen = Repeats(), _in_short_sentences(tokenizer(known))
@@ -68,6 +81,26 @@ class Pool:
         self._open: Mask = repeats.first_seen(self._sentences.fingerprints)
         self._open &= self._sentences.have_words
         self._open &= ~np.isin(self.corpus.fingerprints(), seen.fingerprints())
+
+    @classmethod
+    def of(
+        cls,
+        inputs: Sequence[Iterable[Document]],
+        characters: int,
+        seed: int,
+        tokenizer: Tokenizer,
+        known: Sequence[Document],
+    ) -> "Pool":
+        """From a sample of each input. They matter alike, so a large one does not drown the rest."""
+        samples = [sample_of(text, characters // len(inputs), seed) for text in inputs]
+        sizes = [sum(len(document.text) for document in sample) for sample in samples]
+        largest = max(sizes, default=0)
+        weights = [
+            min(largest / max(size, 1), _MOST_WEIGHT)
+            for sample, size in zip(samples, sizes, strict=True)
+            for _ in sample
+        ]
+        return cls(list(chain(*samples)), tokenizer, known, weights)
 
     @property
     def words(self) -> int:
@@ -89,10 +122,11 @@ class Pool:
         """Greedily, those whose words stand for most of these `errors`, which are one per token."""
         corpus, count = self.corpus, len(self._open)
         tokens = np.flatnonzero(errors > _SLIGHT)
-        stakes = np.bincount(corpus.types[tokens], errors[tokens], len(corpus.vocabulary)) ** _STAKE
+        weighed = errors[tokens] * self._weights[owners(corpus.documents, tokens)]
+        stakes = np.bincount(corpus.types[tokens], weighed, len(corpus.vocabulary)) ** _STAKE
         pairs = np.unique(owners(corpus.sentences, tokens) * len(stakes) + corpus.types[tokens])
         sentences, types = np.divmod(pairs, len(stakes))
-        bounds, costs = np.searchsorted(sentences, np.arange(count + 1)), self._lengths**_COST
+        bounds, costs = np.searchsorted(sentences, np.arange(count + 1)), self._costs
         worth = np.bincount(sentences, stakes[types], count) / costs
         heap = [(-worth[at], at) for at in np.flatnonzero(self._open).tolist()]
         heapq.heapify(heap)
@@ -113,12 +147,26 @@ class Pool:
 
     def opening(self, words: int, seed: int) -> Questions:
         """For a student that knows nothing yet: those that cover the most capitalised words."""
-        types = self.corpus.vocabulary
-        capitals: Doubles = 1.0 * (types.kinds[types.starts] == UPPER)[self.corpus.types]
+        capitals: Doubles = 1.0 * self._capitalised
         capitals[self.corpus.sentences[:-1]] = 0
         if capitals.sum() <= _CASED * len(capitals):
             return self.random(words, seed)
         return self.covering(words, capitals)
+
+    @property
+    def _capitalised(self) -> Mask:
+        types = self.corpus.vocabulary
+        found: Mask = (types.kinds[types.starts] == UPPER)[self.corpus.types]
+        return found
+
+    @cached_property
+    def _costs(self) -> Doubles:
+        """Headlines and lists are full of doubts, but a teacher is as unsure of them."""
+        starts = self.corpus.sentences[:-1]
+        words = np.add.reduceat(self._sentences.words != 0, starts, dtype=np.int64)
+        capitals = np.add.reduceat(self._capitalised, starts, dtype=np.int64)
+        costs: Doubles = self._lengths**_COST * np.where(capitals > _PROSE * words, _NOT_PROSE, 1)
+        return costs
 
     def _take(self, chosen: Ints) -> Questions:
         self._open[chosen] = False

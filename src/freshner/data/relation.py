@@ -62,7 +62,7 @@ class Relation:
             if span.label not in self.labels:
                 unknown.append((span.start, span.end))
             elif (label := self.labels[span.label]) != NO_LABEL:
-                spans.append(Span(span.start, span.end, label))
+                spans.append(Span(span.start, span.end, label, span.text, span.score))
         return replace(answer, spans=spans, ignore=sorted(unknown), labelled_for=self.complete)
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from freshner import progress
 from freshner.batches import batches
 from freshner.data.gold import labels_in, names_in
-from freshner.data.pool import Pool, sample_of
+from freshner.data.pool import Pool
 from freshner.data.relation import Relation
 from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
+from freshner.io import Source
 from freshner.kernels.compiled import Doubles
 from freshner.model.fitting import Fitted, Trial, finished, folds_of, tried
 from freshner.model.manifest import Teaching
@@ -47,8 +48,9 @@ def teach(
     teacher.recall(data.heard)
     with progress.step("Gathering sentences for the teacher"):
         room = max(_POOL * teacher.budget, _SMALLEST_POOL)
-        text = sample_of(trainer.data.text, room, trainer.data.seed)
-        pool = Pool(text, trainer.tokenizer, [*data.taught, *data.dev, *recent])
+        text, known = trainer.data.text, [*data.taught, *data.dev, *recent]
+        inputs = text.inputs if isinstance(text, Source) else [text]
+        pool = Pool.of(inputs, room, trainer.data.seed, trainer.tokenizer, known)
     teacher.require_language(pool.passages)
     lesson = _Lesson(method, trainer, teacher, pool)
     if data.taught:

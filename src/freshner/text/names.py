@@ -91,7 +91,12 @@ class LabelledCorpus:
             corpus.ends[stops[fits] - 1] == offsets[fits, 1]
         )
         fits[1:] &= firsts[1:] >= np.maximum.accumulate(stops)[:-1]
-        names = Names(firsts, stops, ids.astype(np.int32), np.ones(len(firsts))).take(fits)
+        scores = [
+            span.score if span.score is not None and TAGGED_BY in document.meta else 1.0
+            for document, document_spans in zip(documents, spans, strict=True)
+            for span in document_spans
+        ]
+        names = Names(firsts, stops, ids.astype(np.int32), np.array(scores, np.float64)).take(fits)
 
         unknown = np.zeros(len(corpus), bool)
         unknown[ranges(firsts[~fits], stops[~fits])[0]] = True

@@ -87,7 +87,7 @@ def _schedule(examples: Examples, epochs: int, seed: int) -> Iterator[_Step]:
             for group, members in enumerate(np.array_split(random.permutation(sentences), groups)):
                 yield _Step(members, pace * (1 - (epoch + group / groups) / epochs))
 
-    is_gold = examples.weights[bounds[:-1]] == 1
+    is_gold = ~examples.lesser[bounds[:-1]]
     yield from passes(np.arange(len(is_gold)), 1)
     if not is_gold.all() and is_gold.any():
         yield from passes(np.flatnonzero(is_gold), _GOLD_PACE)

@@ -19,13 +19,14 @@ from freshner.taggers.window.features import (
 )
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.window import WIDTH
-from freshner.text.corpus import Corpus
+from freshner.text.corpus import Corpus, ranges
 from freshner.text.keys import KeyIndex
 from freshner.text.names import LabelledCorpus
 
 # A feature's weights take 6 × tags numbers, so with many labels the rarest features must go.
 _MOST_WEIGHTS = 30_000_000
 _LONGEST_SENTENCE, _PIECE = 300, 50  # Tokens.
+_DOUBT = 3  # The power of a name's score that gives its weight.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Examples:
     unknown: Mask  # (tokens,) These may have any tag.
     unasked: Mask  # (tokens, labels) A token outside the names may have these labels instead.
     weights: Floats  # (tokens,) How much each counts.
+    lesser: Mask  # (tokens,) Their labels count for less than the gold's.
     keys: Keys  # (features,)
     types: TypeFeatures
     vectors: int  # How many words the lexicon has one for.
@@ -47,10 +49,11 @@ class Examples:
         types = TypeFeatures.of(corpus.vocabulary, KeyIndex.of(keys), lexicon)
         tags = chain.tags_of(text.names, len(corpus), labels)
         vectors = len(lexicon.vectors) + len(lexicon.pretrained.vectors)
-        weights = np.ones(len(corpus), np.float32)
-        weights[text.second_hand] = 1 if text.second_hand.all() else settings.second_hand
-        corpus = _in_pieces(corpus, tags)
-        return cls(corpus, labels, tags, text.unknown, text.unasked, weights, keys, types, vectors)
+        return cls(
+            _in_pieces(corpus, tags), labels, tags, text.unknown, text.unasked,
+            _weights(text, settings), text.second_hand & (settings.second_hand < 1), keys, types,
+            vectors,
+        )  # fmt: skip
 
     def unasked_tags(self, tokens: Ints | slice) -> Mask:
         """(tokens, tags): the B- and I- tags of the labels that a token was not labelled for."""
@@ -67,6 +70,17 @@ class Examples:
     def lexical(self) -> Mask:
         """The features that tell which word this is. The weak classifier is blind to them."""
         return families(self.keys) >= WORDS
+
+
+def _weights(text: LabelledCorpus, settings: WindowSettings) -> Floats:
+    """A name counts for less if the tagger that found it was less sure of it than of most."""
+    names, weights = text.names, np.ones(len(text.corpus), np.float32)
+    if (tagged := names.take(text.second_hand[names.starts])).scores.any():
+        trust = np.clip(tagged.scores / np.median(tagged.scores[tagged.scores > 0]), 0, 1)
+        tokens, bounds = ranges(tagged.starts, tagged.ends)
+        weights[tokens] = np.repeat(trust**_DOUBT, np.diff(bounds))
+    weights[text.second_hand] *= 1 if text.second_hand.all() else settings.second_hand
+    return weights
 
 
 def _in_pieces(corpus: Corpus, tags: Ids) -> Corpus:
