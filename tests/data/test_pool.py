@@ -48,3 +48,21 @@ def test_a_sample_is_bounded_and_from_all_of_the_stream():
     sample = sample_of((Document("x" * 10, id=n) for n in range(10_000)), 2000, 0)
     assert 200 <= len(sample) <= 201
     assert 4000 < np.mean([document.id for document in sample]) < 6000
+
+
+def test_a_small_input_is_not_drowned_by_a_large_one():
+    def about(letters, times):
+        names = [f"{first}{chr(97 + n)}" for first in letters for n in range(20)]
+        return [Document(f"we saw {n} there {'again ' * t}.") for n in names for t in range(times)]
+
+    archive, feed = about("AB", 4), about("Z", 1)
+    apart, together = (
+        Pool.of(inputs, 100_000, 0, standard_tokenizer, []).opening(100, 0)
+        for inputs in ([archive, feed], [archive + feed])
+    )
+    assert ["Z" in "".join(texts(asked)) for asked in (apart, together)] == [True, False]
+
+
+def test_prose_is_preferred_to_a_headline():
+    pool = pool_of("Big Red Bus Stops Here Today\n\nwe saw Ana and Rui there")
+    assert texts(pool.opening(6, 0)) == ["we saw Ana and Rui there"]

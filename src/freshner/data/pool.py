@@ -91,7 +91,7 @@ class Pool:
         tokenizer: Tokenizer,
         known: Sequence[Document],
     ) -> "Pool":
-        """From a sample of each input. They matter alike, so a large one does not drown the rest."""
+        """From a sample of each input. They matter alike, so a large one drowns no other."""
         samples = [sample_of(text, characters // len(inputs), seed) for text in inputs]
         sizes = [sum(len(document.text) for document in sample) for sample in samples]
         largest = max(sizes, default=0)
@@ -165,8 +165,8 @@ class Pool:
         starts = self.corpus.sentences[:-1]
         words = np.add.reduceat(self._sentences.words != 0, starts, dtype=np.int64)
         capitals = np.add.reduceat(self._capitalised, starts, dtype=np.int64)
-        costs: Doubles = self._lengths**_COST * np.where(capitals > _PROSE * words, _NOT_PROSE, 1)
-        return costs
+        factors = np.where(capitals > _PROSE * words, _NOT_PROSE, 1)
+        return (factors * self._lengths**_COST).astype(np.float64)
 
     def _take(self, chosen: Ints) -> Questions:
         self._open[chosen] = False

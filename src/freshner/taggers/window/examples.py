@@ -26,6 +26,7 @@ from freshner.text.names import LabelledCorpus
 # A feature's weights take 6 × tags numbers, so with many labels the rarest features must go.
 _MOST_WEIGHTS = 30_000_000
 _LONGEST_SENTENCE, _PIECE = 300, 50  # Tokens.
+_LEAST_TRUST = 0.2
 _DOUBT = 3  # The power of a name's score that gives its weight.
 
 
@@ -76,7 +77,9 @@ def _weights(text: LabelledCorpus, settings: WindowSettings) -> Floats:
     """A name counts for less if the tagger that found it was less sure of it than of most."""
     names, weights = text.names, np.ones(len(text.corpus), np.float32)
     if (tagged := names.take(text.second_hand[names.starts])).scores.any():
-        trust = np.clip(tagged.scores / np.median(tagged.scores[tagged.scores > 0]), 0, 1)
+        trust = np.clip(
+            tagged.scores / np.median(tagged.scores[tagged.scores > 0]), _LEAST_TRUST, 1
+        )
         tokens, bounds = ranges(tagged.starts, tagged.ends)
         weights[tokens] = np.repeat(trust**_DOUBT, np.diff(bounds))
     weights[text.second_hand] *= 1 if text.second_hand.all() else settings.second_hand
