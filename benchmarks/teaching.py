@@ -163,9 +163,11 @@ def parted(text: Text, countries: Sequence[str]) -> tuple[Text, Text]:
     return tuple([d for d, x in zip(text, inside, strict=True) if x == side] for side in (1, 0))
 
 
-def back_test(bench: Bench) -> Iterator[Move]:
+def back_test(bench: Bench, wanted: str) -> Iterator[Move]:
     """The pairs of `ageing.py`. Half of the last period is the new text, and half its gold."""
     for corpus, parts in corpora(bench.data, bench.work / "addresses.jsonl").items():
+        if not re.match(wanted, corpus):
+            continue
         *sources, target = filter(is_large, parts)
         text = unlabeled(target[1::2])
         if corpus == "Addresses":
@@ -251,8 +253,8 @@ def checking(bench: Bench) -> None:
     texts = [test, *(parted(test, countries.split())[0] for countries in REGIONS.values())]
     to_three = {"PERSON": "PER", "GPE": "LOC", "FAC": "LOC"}
     taggers = {
-        "`crf`": freshner.train(train),
-        "`crf`, from Africa alone": freshner.train(africa),
+        "`crf`": bench.kept("worldwide", lambda: freshner.train(train)),
+        "`crf`, from Africa alone": bench.kept("africa", lambda: freshner.train(africa)),
         "`crf`, from ten articles": freshner.train(train[::83]),
         "`lookup`": freshner.train(train, method="lookup"),
         "spaCy": freshner.load(bench.spacy),
@@ -286,7 +288,9 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "speed": speed,
     "choosing": choosing,
     "regions": lambda bench: refreshing(regions(bench)),
-    "back-test": lambda bench: refreshing(back_test(bench)),
+    "addresses": lambda bench: refreshing(back_test(bench, "Addresses")),
+    "portuguese": lambda bench: refreshing(back_test(bench, "Público")),
+    "german": lambda bench: refreshing(back_test(bench, "GermEval|HIPE")),
     "conventions": conventions,
     "germeval": germeval,
     "checking": checking,
