@@ -123,7 +123,7 @@ SETTINGS = {
 }
 METRIC_NAMES = "exact token harem"
 READ_FORMATS = """jsonl hipe harem cetempublico conll text lines csv xlsx parquet spacy brat hf
-    doccano label-studio prodigy marked"""
+    doccano label-studio prodigy marked enamex opennlp klue pubtator"""
 WRITTEN_FORMATS = "jsonl conll csv html hf spacy doccano label-studio marked counts xlsx"
 
 
@@ -289,7 +289,7 @@ def test_the_arguments_of_a_function(name):
 
 
 def test_the_reading_options_of_python():
-    assert {field.name for field in fields(ReadOptions)} == words(READ_OPTIONS)
+    assert {field.name for field in fields(ReadOptions) if field.repr} == words(READ_OPTIONS)
 
 
 def test_the_members_of_a_date():

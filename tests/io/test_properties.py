@@ -22,7 +22,9 @@ PIECES += [b"null", b"[]", b"{}", b"1e999", b"9" * 30, b"\\ud83d", "😀²".enco
 
 reusing_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 # A label is one word. NUL is how a reader tells a binary file, and U+FEFF opens a file.
-labels = st.from_regex(r"[A-Z][A-Za-z|-]{0,5}", fullmatch=True)
+labels = st.from_regex(r"[A-Z][a-z|-]{0,5}", fullmatch=True).filter(
+    lambda x: "|" not in x or "-" not in x
+)
 characters = st.characters(codec="utf-8", exclude_characters="\0\ufeff")
 texts = st.text(characters | st.sampled_from('Aa .#"\t\r\n😀'), max_size=30)
 

@@ -53,6 +53,15 @@ def test_a_folder_is_read_in_name_order_without_hidden_or_empty_files(save, tmp_
     assert caplog.messages == [f"{tmp_path / 'd.txt'}: is empty, and is skipped."]
 
 
+def test_a_readme_in_a_folder_is_not_one_of_its_texts(save, tmp_path, caplog):
+    save("a.txt", "a")
+    save("old/readme.txt", "x")
+    readme = save("README.md", "r")
+    assert texts(read(tmp_path)) == "a"
+    assert "README.md: describes its folder" in caplog.text
+    assert texts(read(readme)) == "r"
+
+
 def test_a_missing_path_or_a_bad_option_is_refused_at_once(save, tmp_path):
     with pytest.raises(InputError, match="holds no files"):
         read(tmp_path)
@@ -186,7 +195,16 @@ def test_reading_waits_for_no_slow_import():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    slow = {"numpy", "numba", "sklearn", "pandas", "fsspec", "dateutil", "freshner.text.corpus"}
+    slow = {
+        "numpy",
+        "numba",
+        "sklearn",
+        "pandas",
+        "fsspec",
+        "dateutil",
+        "babel",
+        "freshner.text.corpus",
+    }
     assert slow.isdisjoint(loaded.stdout.split())
 
 

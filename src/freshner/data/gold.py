@@ -5,20 +5,24 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import msgspec
 import numpy as np
 
 from freshner.data.corrections import uncorrected
 from freshner.data.leaks import masked, untaught
 from freshner.data.partial import LabelRates
-from freshner.document import TAGGED_BY, Document, flattened
+from freshner.document import TAGGED_BY, Document, Span, flattened
 from freshner.errors import InputError
 from freshner.io import Documents
 from freshner.io.documents import inputs_of
-from freshner.scoring.comparison import scored_names
+from freshner.io.parsing import unknown_labels
+from freshner.io.parsing.label_case import LabelCase
+from freshner.scoring.comparison import readings_of, scored_names
 
 logger = logging.getLogger(__name__)
 
 CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
+_WITH_A_METRIC = ("to score against", "to study")  # There the metric says what `A|B` is.
 
 
 def labelled_documents(
@@ -31,8 +35,27 @@ def labelled_documents(
     inputs = inputs_of(source)
     require_names(list(chain(*inputs)), purpose)
     inputs = [_flat([d for d in documents if d.spans is not None]) for documents in inputs]
+    if purpose not in _WITH_A_METRIC:
+        inputs = list(map(_first_readings, inputs))
+    case = LabelCase({}, settled=labels_in(beside))
+    for document in chain(*inputs):
+        for span in document.spans or ():
+            case.check(span.label, document.place)
     rates = LabelRates([*inputs, beside])
     return [document for part in inputs for document in rates.marked(part, rates.lacking(part))]
+
+
+def _first_readings(labelled: list[Document]) -> list[Document]:
+    """A tagger gives one label, and either reading of a vague `A|B` is right. So it learns A."""
+
+    def plain(span: Span) -> Span:
+        first = next(filter(None, readings_of(span.label, vague=True)), span.label)
+        return msgspec.structs.replace(span, label=first)
+
+    if not (vague := sum("|" in label for _, label in names_in(labelled))):
+        return labelled
+    logger.info("%d name(s) have a vague label such as A|B, and count as the first.", vague)
+    return [replace(d, spans=list(map(plain, d.spans or ()))) for d in labelled]
 
 
 def _flat(labelled: list[Document]) -> list[Document]:
@@ -164,6 +187,8 @@ def labels_in(documents: Sequence[Document]) -> set[str]:
 
 def require_names(documents: list[Document], purpose: str) -> None:
     unlabeled = [document for document in documents if document.spans is None]
+    for document in unlabeled:
+        unknown_labels.require_none(document.text, document.place, document.meta)
     if not any(document.spans for document in documents):
         cause = "the text is unlabeled" if unlabeled else "no document has any"
         raise InputError(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union, overload
 from freshner.document import Document, check_fit
 from freshner.errors import InputError
 from freshner.io.exports import ExportReader
+from freshner.io.exports.wrappers import of_pair
 from freshner.io.faults import Warnings
 from freshner.io.label_map import LabelMap
 from freshner.io.options import ReadOptions
@@ -53,12 +54,13 @@ def relabelled(source: Documents, renames: LabelMap) -> Documents: ...
 @overload
 def relabelled(source: Documents | None, renames: LabelMap) -> Documents | None: ...
 def relabelled(source: Documents | None, renames: LabelMap) -> Documents | None:
-    """The same inputs, as lazy as they were, with their labels renamed."""
-    if source is None or not renames:
-        return source
-    if _is_named(source):
+    """The same inputs, as lazy as they were, for a command that uses their labels: renamed."""
+    if source is None:
+        return None
+    if _is_named(source) and not isinstance(documents_of(source), Source):
         return [_relabelled(item, renames) for item in source]
-    return _relabelled(source, renames)
+    is_files = isinstance(source, _NAMED) or _is_named(source)
+    return _relabelled(source, renames) if renames or is_files else source
 
 
 def _relabelled(source: Documents, renames: LabelMap) -> Any:
@@ -94,7 +96,8 @@ class _Items:
 
     def __iter__(self) -> Iterator[Document]:
         records = ExportReader(ReadOptions(), "the records", self._warnings, self._records_ahead)
-        for number, item in enumerate(self._items(), 1):
+        for number, given in enumerate(self._items(), 1):
+            item: Any = of_pair(given, "text")
             if isinstance(item, Document):
                 if item.place is None:  # One that was read has been checked.
                     check_fit(item)
@@ -110,7 +113,8 @@ class _Items:
 
     def _records_ahead(self) -> Iterable[object]:
         items = () if self._once else self._items()
-        return (dict(item) for item in items if isinstance(item, Mapping))
+        records = (of_pair(item, "text") for item in items)
+        return (dict(record) for record in records if isinstance(record, Mapping))
 
 
 def _is_frame(source: object) -> bool:

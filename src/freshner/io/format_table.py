@@ -14,16 +14,17 @@ from freshner.io.formats import (
     counts,
     csv,
     harem,
-    hipe,
     html,
     jsonl,
     marked,
+    marked_up,
     parquet,
     spacy,
     text,
     xlsx,
 )
 from freshner.io.options import ReadOptions
+from freshner.io.parsing import unknown_labels
 from freshner.io.reading import foreign
 from freshner.io.reading.files import PACKED_SUFFIXES, InputFile, inner_suffix
 from freshner.io.writing import sheet
@@ -48,10 +49,11 @@ class Format:
 # A file goes to the first format that recognises it, so the particular precede the general.
 FORMATS = {
     "jsonl": Format(jsonl.read, jsonl.recognises, jsonl.SUFFIXES, jsonl.write, json_lines=True),
-    "hipe": Format(hipe.read, hipe.recognises),
+    "conll": Format(conll.read, conll.recognises, conll.SUFFIXES, conll.write, writes_tokens=True),
+    "hipe": Format(conll.read),
+    **{name: Format(each.read, each.recognises) for name, each in marked_up.VARIANTS.items()},
     "harem": Format(harem.read, harem.recognises),
     "cetempublico": Format(cetempublico.read, cetempublico.recognises),
-    "conll": Format(conll.read, conll.recognises, conll.SUFFIXES, conll.write, writes_tokens=True),
     "text": Format(text.read, suffixes=text.SUFFIXES),
     "lines": Format(text.read_lines),
     "csv": Format(csv.read, suffixes=csv.SUFFIXES, tabulate=csv.tabulate, writes_only_names=True),
@@ -144,16 +146,19 @@ def _told(file: InputFile, head: str, options: ReadOptions) -> str:
     """The format of a text file that the user has not named."""
     if brat.annotations_of(file):
         return "brat"
+    by_suffix, is_tabbed = _with_suffix(file.suffix), csv.has_tabbed_header(head, options)
+    is_table = by_suffix == "csv" or is_tabbed  # Its cells may hold any marks.
     for name, format in FORMATS.items():
-        if format.recognises and format.recognises(head):
+        is_ruled_out = is_table and name in marked_up.VARIANTS
+        if format.recognises and not is_ruled_out and format.recognises(head):
             return name
-    by_suffix = _with_suffix(file.suffix)
     if by_suffix in ("conll", "csv") and (options.tag_column or options.tag_names):
         return "conll"
-    if csv.has_tabbed_header(head, options):
+    if is_tabbed:
         return "csv"
     if by_suffix and by_suffix in _READERS:
         return by_suffix
+    unknown_labels.require_none(head, str(file))
     opening = head.lstrip().partition("\n")[0].rstrip()
     raise InputError(
         f"is in no format that freshner knows; it begins {opening[:60]!r}. "

@@ -31,7 +31,7 @@ def check_size(what: str, characters: int, lines: int, place: str) -> None:
         )
 
 
-def too_many_tokens(place: str) -> InputError:
+def too_many_tokens(place: str | None) -> InputError:
     return InputError(
         f"the document is past the limit of {DOCUMENT_TOKENS:,} tokens or {RECORD_CHARACTERS:,} "
         "characters. Split it into several documents.",
@@ -39,7 +39,7 @@ def too_many_tokens(place: str) -> InputError:
     )
 
 
-def too_deep(place: str) -> InputError:
+def too_deep(place: str | None) -> InputError:
     return InputError(
         f"the record is nested deeper than the limit of {DEPTH} levels. Flatten it, or drop it.",
         place,

@@ -25,10 +25,12 @@ class ReadOptions:
     map: Mapping[str, str] = field(default_factory=dict)  # New names for labels, or O for none.
     retokenize: bool = False  # Drop given tokens and sentences.
     skip_bad: bool = False  # Report a bad record or file, and go on.
+    # Set by commands that use the labels. Only they take `map`, so only they may ask for it.
+    wants_labels: bool = field(default=False, repr=False)
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        known = [option.name for option in fields(cls)]
+        known = [option.name for option in fields(cls) if option.repr]
         if unknown := given.keys() - known:
             raise InputError(f"{min(unknown)!r} is not a reading option. Use: {', '.join(known)}.")
         return cls(**given)

@@ -49,11 +49,14 @@ def records_under(
     options: ReadOptions,
     warnings: Warnings,
 ) -> Iterator[tuple[str, Record]]:
-    """Each row's place and record. An empty cell is a missing key."""
+    """Each row's place and record. An empty cell is a missing key, or under `date` null."""
     keys, text_key = _keys(*header, options), options.text_field or "text"
     if is_marked := text_key not in keys:  # Then `is_header` found the other heading.
         text_key = brackets.HEADING
     heading = [_plain(cell) for cell in header[1] if cell.strip()]
+    blank: Record = {"date": None} if "date" in keys and not options.date_field else {}
+    # Label Studio heads the names with whatever the project calls them.
+    lists = _LIST_KEYS.union(keys if "annotation_id" in keys else ())
     textless, first_textless = 0, ""
     for place, row in rows:
         cells = [cell for cell in row if cell.strip()]
@@ -70,7 +73,9 @@ def records_under(
         if text_key not in record and "tokens" not in record:
             textless, first_textless = textless + 1, first_textless or place
             continue
-        values = {k: cell if k == text_key else _value(k, cell) for k, cell in record.items()}
+        values = blank | {
+            k: cell if k == text_key else _value(cell, k in lists) for k, cell in record.items()
+        }
         if is_marked:
             try:
                 values |= brackets.unmarked(str(values.pop(text_key, "")), place)
@@ -98,9 +103,9 @@ def _keys(place: str, header: Row, options: ReadOptions) -> list[str]:
     return list(keys)
 
 
-def _value(key: str, cell: str) -> object:
+def _value(cell: str, may_be_list: bool) -> object:
     """Annotation tools put a list of names into a cell as JSON, and pandas as Python prints it."""
-    if key in _LIST_KEYS and cell.startswith("["):
+    if may_be_list and cell.startswith("["):
         with suppress(ValueError, RecursionError):
             return msgspec.json.decode(cell)
         if len(cell) <= _LITERAL_CHARACTERS:

@@ -1,6 +1,7 @@
 """The documents in some files, read afresh each time they are needed."""
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -17,6 +18,7 @@ from freshner.io.faults import can_be_skipped
 from freshner.io.formats import brat
 from freshner.io.label_map import LabelMap
 from freshner.io.options import ReadOptions
+from freshner.io.parsing.label_case import LabelCase
 from freshner.io.parsing.records import json_line, record_of
 from freshner.io.reading.files import AnyPath, InputFile, bad_bytes, is_hidden
 from freshner.io.reading.local import expanded
@@ -26,6 +28,7 @@ from freshner.io.selection import Selection, selectable
 Item = TypeVar("Item")
 
 SHARD_BYTES = 1_000_000  # About a batch. A smaller file is not worth a task of its own.
+_ABOUT = re.compile(r"((?i:read_?me)([._-][a-z]{2})?|LICEN[CS]E|COPYING)(?i:\.(md|txt|rst))?")
 
 
 class Source:
@@ -71,8 +74,8 @@ class Source:
         return any(file.warnings.has_skipped for file in self._files)
 
     def relabelled(self, renames: LabelMap) -> "Source":
-        other = copy(self)
-        other.options = dataclasses.replace(self.options, map=self._renames.then(renames).renames)
+        other, both = copy(self), self._renames.then(renames)
+        other.options = dataclasses.replace(self.options, map=both.renames, wants_labels=True)
         return other
 
     def stream(self) -> None:
@@ -129,6 +132,7 @@ class Source:
 
     def _all_in(self, file: InputFile) -> Iterator[Document]:
         options, renamed, reader, any_read = self.options, self._renames, None, False
+        case = LabelCase(options.map)
         try:
             reader = format_table.reader_of(file, options)
             for document in reader(file, options) if reader else ():
@@ -137,6 +141,8 @@ class Source:
                     continue
                 if options.retokenize and (document.tokens or document.sentences):
                     document = dataclasses.replace(document, tokens=None, sentences=None)
+                if document.spans:
+                    self._check_case(document, case, file)
                 any_read = True
                 yield renamed(document) if options.map else document
             problem = "holds no documents" if reader else "is empty"
@@ -152,6 +158,15 @@ class Source:
             file.warnings.skip(error, "the rest of a file" if any_read else "a file")
         finally:
             file.release()
+
+    def _check_case(self, document: Document, case: LabelCase, file: InputFile) -> None:
+        for span in document.spans or ():
+            try:
+                case.check(span.label, document.place if self.options.wants_labels else None)
+            except InputError as error:
+                if self.options.wants_labels:
+                    raise
+                file.warn(str(error))
 
     def _nothing_found(self) -> InputError:
         first = next((document for file in self._files for document in self._all_in(file)), None)
@@ -213,7 +228,16 @@ def read(path: AnyPath, /, *more: AnyPath, **options: Any) -> Source:
 
 def files_in(paths: Iterable[AnyPath], encoding: str | None, skip_bad: bool) -> list[InputFile]:
     files = [file for path in paths for file in files_at(path, encoding, skip_bad)]
-    return brat.one_per_pair(files) or files
+    files = brat.one_per_pair(files) or files
+    if not (texts := [file for file in files if not _describes_folder(file)]):
+        return files
+    for file in filter(_describes_folder, files):
+        file.warn("describes its folder, and is skipped. To read it, give its own path.")
+    return texts
+
+
+def _describes_folder(file: InputFile) -> bool:
+    return bool(file.folder and _ABOUT.fullmatch(file.path.name) and not brat.annotations_of(file))
 
 
 def _is_unicode(document: Document) -> bool:

@@ -21,6 +21,10 @@ LAYOUTS = {
     "title and header": "Batch 1\t\n\nWord\tTag\nAna\tB-PER\nLima\tI-PER\nsaw\tO\nVela\tB-LOC\n",
     "tag first": "tag\tword\nB-PER\tAna\nI-PER\tLima\nO\tsaw\nB-LOC\tVela\n",
     "semicolons": "word;tag\nAna;B-PER\nLima;I-PER\nsaw;O\nVela;B-LOC\n;\n",
+    "zero": "Ana B-PER\nLima I-PER\nsaw 0\nVela B-LOC\n",
+    "OTHER": "Ana\tB-PER\nLima\tI-PER\nsaw\tOTHER\nVela\tB-LOC\n",
+    "suffixes": "Ana PER-B\nLima PER-E\nsaw O\nVela LOC-S\n",
+    "suffixes and dashes": "1\tAna\tPER_B\n2\tLima\tPER_I\n3\tsaw\t-\n4\tVela\tLOC_B\n",
     "quoted": '"Ana"\t"B-PER"\n"Lima"\t"I-PER"\n"saw"\t"O"\n"Vela"\t"B-LOC"\n',
 }
 
@@ -97,7 +101,63 @@ def test_a_broken_row_is_refused_by_its_line(save, row, message):
 
 def test_parts_of_speech_are_not_taken_for_labels(save):
     with pytest.raises(InputError, match="no column holds tags"):
-        list(read(save("a.conll", "Ana NNP B-NP\nleft VBD B-VP\n. . O\n")))
+        list(read(save("a.conll", "Ana NNP\nleft VBD\n. .\n")))
+
+
+def test_chunks_are_the_tags_only_where_there_are_no_others(save, names):
+    assert names(read(save("a.conll", "Ana NNP B-NP\nleft VBD B-VP\n"))) == [["Ana/NP", "left/VP"]]
+    assert names(read(save("b.conll", "Rain NN B-NP O\nfell VBD B-VP O\n"))) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        ("B-ORG|B-PER I-ORG|I-PER I-ORG", ["a b c/ORG", "a b/PER"]),
+        ("B-ORG I-ORG|B-ORG I-ORG|I-ORG", ["a b c/ORG", "b c/ORG"]),
+        ("B-ORG I-ORG|B-LOC I-LOC", ["a b/ORG", "b c/LOC"]),
+        ("B-ORG|O O|O B-LOC|B-LOC", ["a/ORG", "c/LOC"]),
+        ("B-ORG|LOC I-ORG|LOC O", ["a b/ORG|LOC"]),
+        ("GENE TYPE_B O GENE", ["a/GENE", "b/TYPE_B", "d/GENE"]),
+        ("B-OTHER OTHER B-PER", ["a/OTHER", "c/PER"]),
+        ("PER OTHER O", ["a/PER", "b/OTHER"]),
+    ],
+)
+def test_a_cell_may_hold_several_tags_or_a_label_that_looks_like_one(save, names, tags, expected):
+    rows = "".join(f"{word}\t{tag}\n" for word, tag in zip("abcd", tags.split(), strict=False))
+    assert names(read(save("a.conll", rows))) == [expected]
+
+
+@pytest.mark.parametrize("slip", ["0", "OTHER", "-"])
+def test_beside_o_nothing_else_stands_for_no_name(save, slip):
+    with pytest.raises(InputError, match="line 21"):
+        list(read(save("a.conll", "Ana B-PER\nleft O\n" * 10 + f"now {slip}")))
+
+
+@pytest.mark.parametrize(
+    ("cells", "text"),
+    [
+        ("安0 娜1 20 点0", "安娜2点"),
+        ("安 娜 2 点", "安娜2点"),
+        ("zh-yue:Ana pt:Lima pt:: pt:8:15", "Ana Lima : 8:15"),
+        ("A0 B1 C0 D1", "A0 B1 C0 D1"),
+        ("re:Ana Lima left now", "re:Ana Lima left now"),
+    ],
+)
+def test_what_a_corpus_adds_to_each_token_is_dropped(save, cells, text):
+    rows = zip(cells.split(), ["B-PER", "I-PER", "O", "O"], strict=True)
+    [document] = read(save("a.txt", "".join(f"{cell}\t{tag}\n" for cell, tag in rows)))
+    assert (document.text, len(document.tokens), len(document.spans)) == (text, 4, 1)
+
+
+@pytest.mark.parametrize("separator", ["\t", " "])
+def test_rows_of_characters_and_spaces_spell_the_text(save, names, separator):
+    rows = zip(
+        "김 안은 #집에", ["B-PS", "I-PS", "I-PS", "O", "B-LC", "I-LC", "I-LC", "O"], strict=True
+    )
+    content = "## a\t<김 안:PS>은\n" + "".join(f"{c}{separator}{tag}\n" for c, tag in rows)
+    [document] = read(save("a.tsv", content))
+    assert (document.text, document.tokens) == ("김 안은 #집에", None)
+    assert names([document]) == [["김 안/PS", "#집/LC"]]
 
 
 def test_a_row_without_a_token_is_skipped_with_a_warning(save, caplog):

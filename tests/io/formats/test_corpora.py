@@ -35,6 +35,11 @@ def test_hipe_takes_another_column_by_name(save, names):
     assert names(read(save("a.tsv", HIPE), tag_column="NE-COARSE-METO"))[0] == ["St. Vela/org"]
 
 
+def test_hipe_may_leave_misc_empty_and_a_date_unknown(save):
+    [document, _] = read(save("a.tsv", HIPE.replace("\t_\n", "\t\n").replace("1901-05-04", "NA")))
+    assert (document.text, document.date) == ("St. Vela! #", None)
+
+
 def test_a_short_hipe_row_is_refused(save):
     with pytest.raises(InputError, match="line 13: the row of 'Rui'"):
         list(read(save("a.tsv", HIPE + "Rui\tB-pers\n")))

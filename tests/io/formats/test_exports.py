@@ -8,12 +8,16 @@ import pytest
 
 from freshner.document import Document, Span
 from freshner.errors import InputError
-from freshner.io import read, write
+from freshner.io import documents_of, read, write
 
 TEXT = "Ana saw Porto."
 ANA = {"start": 0, "end": 3, "label": "PER"}
 REGION = {"start": 0, "end": 3, "text": "Ana", "labels": ["PER"]}
 PORTO = {"start": 8, "end": 13, "text": "Porto", "labels": ["LOC"]}
+PAIR = [TEXT, {"entities": [[0, 3, "PER"]]}]
+RASA = {"start": 0, "end": 3, "value": "Anabela", "entity": "PER"}
+SAGEMAKER = {"startOffset": 0, "endOffset": 3, "label": "PER"}
+TAXON = {"start": 0, "end": 3, "taxonomy": [["Being", "PER"]]}
 
 
 def annotation(value, to_name="text", **fields):
@@ -40,6 +44,27 @@ def task(*annotations, **data):
             "tokens": [{"start": 0, "end": 3}, {"start": 4, "end": 7}],
             "spans": [{"token_start": 0, "token_end": 0, "label": "PER"}],
         },
+        {"tokens": ["Ana", "saw", "Porto."], "ner_tags": ["PER-B", "OTHER", "OTHER"]},
+        {"tokens": ["Ana", "saw", "Porto."], "ner_tags": ["B-PER", "0", "0"]},
+        {"content": TEXT, "annotation": [{"label": "PER", "points": [{"start": 0, "end": 2}]}]},
+        {"content": TEXT, "annotation": [{"label": ["PER"], "points": [{"start": 0, "end": 2}]}]},
+        {"tokenized_text": ["Ana", "saw", "Porto."], "ner": [[0, 0, "PER"]]},
+        {"text": TEXT, "label": {"PER": {"Ana": [[0, 2]]}}},
+        {"text": TEXT, "entities": [{"name": "Ana", "span": [0, 3], "type": "PER"}]},
+        {"rasa_nlu_data": {"common_examples": [{"text": TEXT, "entities": [RASA]}]}},
+        {"source": TEXT, "job": {"annotations": {"entities": [SAGEMAKER]}}, "job-metadata": {}},
+        PAIR,
+        {"classes": ["PER"], "annotations": [None, PAIR]},
+        {
+            "data": {"text": TEXT},
+            "annotations": [{"result": [{"type": "taxonomy", "value": TAXON}]}],
+        },
+        {
+            "text": TEXT,
+            "kind": [{"taxonomy": [["News"]]}, TAXON],
+            "annotation_id": 1,
+            "annotator": 1,
+        },
         {"words": ["Ana", "saw", "Porto."], "labels": ["U-PER", "O", -100]},
         {"text": TEXT, "tokens": ["Ana", "", "saw", "Porto", "."], "tags": ["PER", *"OOOO"]},
     ],
@@ -57,6 +82,9 @@ def test_each_shape_gives_the_same_document(save, names, record):
             {"text": TEXT, "annotations": [{"start_offset": 0, "end_offset": 3, "label": 7}]},
             "label 7",
         ),
+        ({"tokenized_text": ["a"], "ner": [[0, 1, "PER"]]}, "offsets that do not fit"),
+        ({"text": TEXT, "label": {"PER": {"Rui": [[0, 2]]}}}, "recorded as 'Rui'"),
+        ({"text": TEXT, "entities": [RASA, {"start": 8, "end": 13}]}, "lacks its label"),
         ({"tokens": ["a", "b"], "ner_tags": ["O"]}, "2 tokens but 1"),
         ({"text": "a b", "tokens": ["a", "b"], "labels": ["O"]}, "2 tokens but 1"),
         (task(annotation({"start": "/p[1]", "end": "/p[1]"})), "Only names in a <Text>"),
@@ -67,6 +95,42 @@ def test_each_shape_gives_the_same_document(save, names, record):
 def test_an_export_that_cannot_give_its_names_is_refused(save, record, message):
     with pytest.raises(InputError, match=f"line 1: .*{message}"):
         list(read(save("a.jsonl", [record])))
+
+
+@pytest.mark.parametrize(
+    ("records", "expected"),
+    [
+        ([PAIR, ["Rain.", {"entities": []}], ["Sun.", {}]], [["Ana/PER"], [], None]),
+        ([{"text": "a", "entities": []}, {"text": TEXT, "entities": [RASA]}], [[], ["Ana/PER"]]),
+        ([{"content": "a", "annotation": None}, {"content": "b", "annotation": []}], [None, []]),
+        ([{"source": "a", "job-metadata": {"failure-reason": "late"}}], [None]),
+        ([{"text": "a", "label": {}}, {"text": "b", "label": {"mood": "sad"}}], [[], None]),
+        ([{"tokens": ["a"], "ner_tags": [tag]} for tag in ("-", "B-X")], [[], ["a/X"]]),
+    ],
+)
+def test_no_names_is_told_from_no_labelling(save, names, records, expected):
+    assert names(read(save("a.txt", records))) == names(documents_of(records)) == expected
+
+
+def test_doccanos_own_offsets_count_utf16_units_even_where_code_points_fit(save, names, tmp_path):
+    record = {"text": "🎉安娜来了", "label": [[2, 4, "PER"]]}
+    assert names(read(save("script.jsonl", [record]))) == [["娜来/PER"]]
+    documents = read(save("a.jsonl", [record | {"Comments": []}]))
+    assert names(documents) == [["安娜/PER"]]
+    write(documents, tmp_path / "b.jsonl", "doccano")
+    assert json.loads((tmp_path / "b.jsonl").read_bytes())["label"] == record["label"]
+    assert names(read(tmp_path / "b.jsonl")) == [["安娜/PER"]]
+
+
+def test_a_task_that_a_flat_export_repeats_has_its_last_annotation(save, names, caplog):
+    rows = [
+        ("id", "annotation_id", "annotator", "who", "text"),
+        (1, 1, 1, json.dumps([REGION]), TEXT),
+    ]
+    rows += [(2, 2, 1, "", "Rain."), (1, 3, 2, json.dumps([PORTO]), TEXT)]
+    csv.writer(table := io.StringIO()).writerows(rows)
+    assert names(read(save("a.csv", table.getvalue()))) == [[], ["Porto/LOC"]]
+    assert "a later one of the same task: 1" in caplog.text
 
 
 def test_topics_beside_tokens_are_not_tags(save):
@@ -85,8 +149,8 @@ def test_label_studios_csv_and_conll_exports_are_read(save, names):
     rows = [("annotation_id", "annotator", "label", "text"), (1, 1, json.dumps([REGION]), TEXT)]
     csv.writer(table := io.StringIO()).writerows([*rows, (2, 1, "", "Rain.")])
     assert names(read(save("a.csv", table.getvalue()))) == [["Ana/PER"], []]
-    columns = "-DOCSTART- -X- O\nAna -X- _ B-PER\nleft -X- _ O\n"
-    assert names(read(save("a.conll", columns))) == [["Ana/PER"]]
+    columns = "-DOCSTART- -X- O\nAna -X- _ B-PER\nleft -X- _ O\n\nRain -X- _ O\n"
+    assert names(read(save("a.conll", columns))) == [["Ana/PER"], []]
 
 
 def test_a_yes_or_no_answer_says_nothing_of_the_other_words(save):

@@ -74,6 +74,32 @@ def test_quotes_between_tabs_may_be_text(save):
     assert rows(save("a.tsv", 'date\ttext\n1994\t"No," he said.\n')) == [("1994", '"No," he said.')]
 
 
+def test_a_table_saved_as_text_may_have_a_title(save):
+    assert rows(save("a.txt", "News\t\n\t\ndate\ttext\n1994\tAna\n")) == [("1994", "Ana")]
+    assert len(list(read(save("b.txt", "\tA poem\n\ttext\n\tand more\n\tyet more\n")))) == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "date", "warning"),
+    [
+        ("Publication Date,born", "17.05.1994,1950-01-01", "1994-05-17", "taken from"),
+        ("created_at,published", "1990-01-01,1994-05-17", "1994-05-17", "taken from 'published'"),
+        ("published,born", "yes,1950-01-01", "None", ""),
+        ("date,published", ",1994-05-17", "None", ""),
+        ("posted,created", "1994,1995", "None", "neither is read"),
+        ("published,born", "03/04/1994,1950", "None", "`date_format="),
+    ],
+)
+def test_the_dates_may_have_another_heading(save, caplog, header, cells, date, warning):
+    assert rows(save("a.csv", f"{header},text\n{cells},Ana\n")) == [(date, "Ana")]
+    assert warning in caplog.text if warning else not caplog.text
+
+
+def test_classes_of_texts_are_not_taken_for_tags(save):
+    path = save("a.csv", "body,label\n" + "Ana left,OTHER\nRain fell,OTHER\nRui won,SPORT\n" * 5)
+    assert [document.spans for document in read(path, text_field="body")] == [None] * 15
+
+
 def test_other_columns_pass_through_and_select(save):
     path = save("a.csv", "ID,Body,desk\n7,Ana,sport\n8,Rui,arts\n")
     [document] = read(path, text_field="body", where={"desk": "arts"})

@@ -42,6 +42,12 @@ def test_a_serial_number_is_not_a_year(save, tmp_path):
     assert dates(read(tmp_path)) == [None, None]
 
 
+def test_a_number_is_not_a_year_where_its_neighbours_have_none(save, tmp_path):
+    for name in ["1994_7", "1995_1801", "post_1801", "post_7", "year_1996"]:
+        save(f"{name}.txt", "a")
+    assert dates(read(tmp_path)) == ["1994", "1995", None, None, "1996"]
+
+
 def test_a_neighbour_settles_the_order_of_day_and_month(save, tmp_path):
     save("03-04-1994.txt", "a")
     save("25-04-1994.txt", "a")

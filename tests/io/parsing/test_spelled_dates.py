@@ -28,6 +28,17 @@ def dates(save):
         ("17.05.1994", "1994-05-17"),
         ("5/17/1994 10:30", "1994-05-17"),
         ("05/05/1994", "1994-05-05"),
+        ("7 de março de 1994", "1994-03-07"),
+        ("Samstag, 7. Mai 1994, 10:30 Uhr", "1994-05-07"),
+        ("1er aout 1994", "1994-08-01"),
+        ("7 févr. 1994 à 10h30", "1994-02-07"),
+        ("mar, 17 may de 1994", "1994-05-17"),
+        ("7 мая 1994 г.", "1994-05-07"),
+        ("ottobre 1994", "1994-10"),
+        ("1994年5月7日", "1994-05-07"),
+        ("1994년 5월", "1994-05"),
+        ("NA", None),
+        ("--", None),
         ("", None),
         (None, None),
     ],
@@ -39,6 +50,14 @@ def test_a_date_keeps_the_precision_it_was_written_with(dates, value, expected):
 @pytest.mark.parametrize("value", ["May 7", "17/05/94", "soon", "1994-02-30", 769132800, True, 7])
 def test_what_would_need_a_guess_is_refused(dates, value):
     with pytest.raises(InputError, match=r"line 1: .*`date_format="):
+        dates(value)
+
+
+@pytest.mark.parametrize(
+    "value", ["listopad 1994", "31 avril 1994", "mai ou juin 1994", "7 mai 94"]
+)
+def test_a_foreign_date_that_would_need_a_guess_is_refused(dates, value):
+    with pytest.raises(InputError, match="without guessing"):
         dates(value)
 
 

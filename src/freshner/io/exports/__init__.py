@@ -7,7 +7,8 @@ from typing import Protocol
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import limits
-from freshner.io.exports import doccano, hf, label_studio, prodigy
+from freshner.io.exports import doccano, hf, label_studio, offsets, prodigy
+from freshner.io.exports.wrappers import unwrapped
 from freshner.io.faults import Warnings
 from freshner.io.options import ReadOptions
 from freshner.io.parsing.records import Export, Record, RecordReader
@@ -16,9 +17,11 @@ Placed = Callable[[], Iterable[tuple[str, object]]]  # A file's records, each af
 
 
 class Shape(Protocol):
-    """A module that knows one tool's records."""
+    """What knows one tool's records."""
 
-    KEYS: frozenset[str]  # A record with none of these is not the tool's.
+    @property
+    def KEYS(self) -> frozenset[str]:  # noqa: N802 (in a module, it is a constant.)
+        """A record with none of these is not the tool's."""
 
     def claims(self, record: Record, export: Export) -> bool: ...
 
@@ -33,13 +36,19 @@ SHAPES: dict[str, Shape] = {
     "doccano": doccano,
 }
 ANNOTATION_KEYS = frozenset().union(*(shape.KEYS for shape in SHAPES.values()))
+# These have no name for `format`, since their keys leave no doubt.
+_ALL_SHAPES: list[Shape] = [*SHAPES.values(), *offsets.VARIANTS.values()]
+_ALL_KEYS = frozenset().union(*(shape.KEYS for shape in _ALL_SHAPES))
 
 
 def documents_in(
     records: Placed, options: ReadOptions, origin: str, warnings: Warnings
 ) -> Iterator[Document]:
-    reader = ExportReader(options, origin, warnings, lambda: (record for _, record in records()))
-    for place, record in records():
+    def each() -> Iterator[tuple[str, object]]:
+        return unwrapped(records(), options.text_field or "text")
+
+    reader = ExportReader(options, origin, warnings, lambda: (record for _, record in each()))
+    for place, record in each():
         try:
             document = reader.document(record, place)
         except InputError as error:
@@ -67,7 +76,7 @@ class ExportReader:
         self._warnings = warnings
         self._export = Export(options, ahead)
         self._named = SHAPES.get(options.format or "")
-        self._keys = frozenset() if options.format == "jsonl" else ANNOTATION_KEYS
+        self._keys = frozenset() if options.format == "jsonl" else _ALL_KEYS
         self._reader = RecordReader(options, origin, warnings, self._native_ahead)
 
     def document(self, record: object, place: str) -> Document | None:
@@ -75,7 +84,7 @@ class ExportReader:
             record = self._native(record, self._export, place)
             if record is None:
                 return None
-        return self._reader.document(record, place)
+        return self._reader.document(record, place, self._export.counts_utf16)
 
     def finish(self) -> None:
         self._reader.finish()
@@ -85,7 +94,7 @@ class ExportReader:
     def _native(self, record: Record, export: Export, place: str) -> Record | None:
         if self._named:
             return self._named.native(record, export, place)
-        for shape in SHAPES.values():
+        for shape in _ALL_SHAPES:
             if not shape.KEYS.isdisjoint(record) and shape.claims(record, export):
                 return shape.native(record, export, place)
         return record

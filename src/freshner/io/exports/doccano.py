@@ -3,6 +3,8 @@
 {"text": ..., "label": [[0, 8, "PER"]]}
 {"data": ..., "labels": [[0, 8, "PER"]]}
 {"text": ..., "entities": [{"start_offset": 0, "end_offset": 8, "label": "PER"}]}
+
+Its offsets count UTF-16 units. Scripts write the same keys with code points, but no `Comments`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,6 +13,7 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io.parsing.provenance import marks_of
 from freshner.io.parsing.records import Export, Record, fields_of, json_line
+from freshner.io.parsing.spans import in_utf16
 
 _NAME_KEYS = ("entities", "label", "labels", "annotations")
 _BOOKKEEPING = ("Comments", "comments", "relations", "annotation_approver")
@@ -25,6 +28,7 @@ def claims(record: Record, export: Export) -> bool:
 def native(record: Record, export: Export, place: str) -> Record:
     if export.text_key not in record and isinstance(record.get("data"), str):
         record[export.text_key] = record.pop("data")
+    export.counts_utf16 = "Comments" in record or export.options.format == "doccano"
     if key := _key_of_names(record, export):
         record["spans"] = [_span(name, place) for name in record.pop(key)]
     for key in _BOOKKEEPING:
@@ -37,7 +41,10 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
     for document in documents:
         record = fields_of(document) | marks_of(document)
         if document.spans is not None:
-            record["label"] = [(span.start, span.end, span.label) for span in document.spans]
+            spans = in_utf16(document.text, document.spans)
+            record["label"] = [(span.start, span.end, span.label) for span in spans]
+            if spans != list(document.spans):
+                record.setdefault("Comments", [])  # So that they are read back as they are meant.
         yield json_line(record, document)
 
 

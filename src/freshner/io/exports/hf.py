@@ -8,7 +8,16 @@ from freshner.document import Document, Offsets
 from freshner.errors import InputError
 from freshner.io.parsing.provenance import marks_of
 from freshner.io.parsing.records import Export, Record, fields_of, json_line
-from freshner.io.parsing.tags import UNKNOWN, Tag, names_in, numbered_tag, parse_tag
+from freshner.io.parsing.tags import (
+    OUTSIDE,
+    UNKNOWN,
+    Stack,
+    Tag,
+    may_be_outside,
+    names_in,
+    numbered_tag,
+    parse_stack,
+)
 from freshner.io.writing.tagged_tokens import tagged_tokens
 
 TAG_KEYS = ("ner_tags", "ner", "labels", "tags")
@@ -89,7 +98,7 @@ def _are_tags(values: list[Any], count: int) -> bool:
     return len(values) == count or "O" in values
 
 
-def _take_tags(record: Record, count: int, export: Export, place: str) -> list[Tag] | None:
+def _take_tags(record: Record, count: int, export: Export, place: str) -> list[Stack] | None:
     chosen = export.options.tag_column
     is_named = chosen is not None and not str(chosen).isdecimal()
     key = str(chosen) if is_named else _key_of_tags(record, count, export)
@@ -102,10 +111,16 @@ def _take_tags(record: Record, count: int, export: Export, place: str) -> list[T
             f"there are {count} tokens but {len(given)} under {key!r}. Give each token one tag.",
             place,
         )
-    return [_tag(value, export.options.tag_names, place) for value in given]
+    names = export.options.tag_names
+    is_odd = not names and "O" not in given and any(map(may_be_outside, given))
+    outside = export.outside_under(key, given) if is_odd else None
+    stacks = [
+        OUTSIDE if outside and value == outside else _tag(value, names, place) for value in given
+    ]
+    return list(map(export.label_case.unified, stacks)) if export.options.map else stacks
 
 
-def _tag(value: Any, names: Sequence[str], place: str) -> Tag:
+def _tag(value: Any, names: Sequence[str], place: str) -> Stack:
     spelling = str(value).strip()
     if spelling == _MASKED:
         return UNKNOWN
@@ -113,7 +128,7 @@ def _tag(value: Any, names: Sequence[str], place: str) -> Tag:
         return numbered_tag(spelling, names, place)
     if not isinstance(value, str) or not spelling:
         raise InputError(f"{value!r:.60} is not a tag such as B-PER or O. Correct it.", place)
-    return parse_tag(spelling) or Tag(spelling)
+    return parse_stack(spelling) or (Tag(spelling),)
 
 
 def _found_in(text: str, words: Iterable[str]) -> list[Offsets] | None:

@@ -3,7 +3,8 @@
 A task keeps the user's fields under `data`. All beside them, dates too, is about the labelling.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -43,7 +44,11 @@ class _Annotation(msgspec.Struct):
 
     @property
     def regions(self) -> list[_Result]:
-        return [part for part in self.result or () if part.type.lower().endswith("labels")]
+        """A taxonomy without offsets is a topic. With them it yields to a label in its place."""
+        parts = self.result or ()
+        return [part for part in parts if part.type.lower().endswith("labels")] + [
+            part for part in parts if part.type == "taxonomy" and "start" in part.value
+        ]
 
 
 def claims(record: Record, export: Export) -> bool:
@@ -53,9 +58,12 @@ def claims(record: Record, export: Export) -> bool:
     return record.get("spans") is None and (is_flat or bool(_keys_of_regions(record)))
 
 
-def native(record: Record, export: Export, place: str) -> Record:
+def native(record: Record, export: Export, place: str) -> Record | None:
     if isinstance(record.get("data"), dict):
         return _of_task(record, export, place)
+    if "annotation_id" in record and export.comes_again(record, partial(_task_of, export.text_key)):
+        export.remarks["annotations left out for a later one of the same task"] += 1
+        return None
     keys = _keys_of_regions(record)
     if keys or record.get("annotation_id") not in (None, ""):
         record["spans"] = _spans([value for key in keys for value in record.pop(key)], place)
@@ -79,6 +87,13 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
                 task["annotations"] = [{"result": result}]
         yield (b",\n" if rank else b"\n") + json_line(task, document).rstrip()
     yield b"\n]\n"
+
+
+def _task_of(text_key: str, record: Record) -> Hashable:
+    """A flat export repeats a task for each annotation. Two projects may use the same id."""
+    if record.get("id") is None or "annotation_id" not in record:
+        return None
+    return str(record["id"]), hash(str(record.get(text_key)))
 
 
 def _of_task(task: Record, export: Export, place: str) -> Record:
@@ -127,23 +142,36 @@ def _on_the_text(regions: list[_Result], export: Export, place: str) -> list[_Re
 def _opinion(annotation: _Annotation) -> frozenset[str]:
     values = (region.value for region in annotation.regions)
     return frozenset(
-        str([value.get(key) for key in ("start", "end", "labels")]) for value in values
+        str([value.get(key) for key in ("start", "end", "labels", "taxonomy")]) for value in values
     )
 
 
 def _keys_of_regions(record: Record) -> list[str]:
     """In a flat record, the names go under whatever the project calls its labels."""
-    keys = []
+    keys, taxonomies = [], []
     for key, value in record.items():
         match value:
             case [{"start": _, "labels": _}, *_]:
                 keys.append(key)
-    return keys
+            case list() if any(map(_is_placed_taxonomy, value)):
+                taxonomies.append(key)
+    return keys + taxonomies
+
+
+def _is_placed_taxonomy(value: object) -> bool:
+    return isinstance(value, dict) and "start" in value and "taxonomy" in value
 
 
 def _spans(values: Iterable[Any], place: str) -> list[Record]:
     spans = []
     for value in values:
+        match value:
+            case {"taxonomy": list(paths)} if "labels" not in value:
+                if "start" not in value:
+                    continue
+                # The label is the last step of each path that was chosen.
+                leaves = [path[-1] for path in paths if path and isinstance(path, list)]
+                value = {**value, "labels": leaves}
         match value:
             case {"labels": []}:  # A stretch that was selected, but given no label.
                 pass

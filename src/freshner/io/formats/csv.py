@@ -13,7 +13,7 @@ from freshner.io.exports import documents_in
 from freshner.io.options import ReadOptions
 from freshner.io.parsing.records import Record
 from freshner.io.reading.files import InputFile
-from freshner.io.rows import Row, header_among, is_header, no_header, records_under
+from freshner.io.rows import Row, header_among, no_header, records_under
 from freshner.io.writing import sheet
 
 SUFFIXES = (".csv",)
@@ -36,7 +36,11 @@ class _Header(NamedTuple):
 def has_tabbed_header(head: str, options: ReadOptions) -> bool:
     """Tabs show a table under any suffix. Commas do not, since prose has them too."""
     rows = [_cells(line, "\t") for line in head.splitlines()[:_HEADER_LINES] if "\t" in line]
-    return header_among(rows, options) == 0 and is_header(rows[0], options)
+    if (at := header_among(rows, options)) is None:
+        return False
+    # Under a title, the rows below must bear the header out.
+    below = [row for row in rows[at + 1 :] if len(row) == len(rows[at])]
+    return at == 0 or (sum(map(bool, rows[at])) > 1 and 2 * len(below) > len(rows) - at - 1)
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:

@@ -11,12 +11,11 @@ from freshner.document import Document, Span, flattened
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.options import ReadOptions
-from freshner.io.parsing.markup import Mark, Parts, after_prolog, documents_from
+from freshner.io.parsing.markup import GrowingText, Mark, Parts, after_prolog, documents_from
 from freshner.io.parsing.spans import SpanCleaner, trimmed
 from freshner.io.reading.files import InputFile
 
 _OPENING = re.compile(r"<colHAREM|<DOC>\s*<DOCID>|<DOC\s+DOCID\s*=")
-_WHITESPACE = re.compile(r"\s+")
 _FIELDS = {"DOCID": "id", "GENERO": "genre", "ORIGEM": "origin"}
 _STRUCTURE = {"DOC", "TEXTO", "P", "ALT"}
 _IGNORED = "OMITIDO"
@@ -74,7 +73,7 @@ def _first_readings(parts: Iterable[Mark | str]) -> Iterator[Mark | str]:
 
 def _content(parts: Iterable[Mark | str], place: str) -> tuple[str, dict[str, str], list[Span]]:
     """A document's text, its fields, and a span for each name and each omitted stretch."""
-    text = _Text()
+    text = GrowingText()
     fields: dict[str, str] = {}
     marked: list[tuple[int, int, str]] = []
     opened: list[tuple[Mark, int]] = []
@@ -106,34 +105,6 @@ def _content(parts: Iterable[Mark | str], place: str) -> tuple[str, dict[str, st
         problem = f"<{mark.name:.40}> before {whole[start:][:40]!r} is never closed. Close it."
         raise InputError(problem, place)
     return whole, fields, [Span(*trimmed(whole, start, end), label) for start, end, label in marked]
-
-
-class _Text:
-    """Grows a piece at a time. Whitespace is held back until a word follows it."""
-
-    def __init__(self) -> None:
-        self.length = 0
-        self._pieces: list[str] = []
-        self._gaps: list[str] = []
-        self._in_paragraphs = False  # Then line breaks and indentation are the XML's own.
-
-    def __str__(self) -> str:
-        return "".join(self._pieces)
-
-    def add(self, piece: str) -> None:
-        if self._in_paragraphs:
-            piece = _WHITESPACE.sub(" ", piece)
-        if not self.length or (self._in_paragraphs and self._gaps):
-            piece = piece.lstrip()
-        if words := piece.rstrip():
-            self._pieces.append("".join(self._gaps) + words)
-            self.length += len(self._pieces[-1])
-            self._gaps = []
-        if gap := piece[len(words) :]:
-            self._gaps.append(gap)
-
-    def break_paragraph(self) -> None:
-        self._in_paragraphs, self._gaps = True, ["\n"] if self.length else []
 
 
 def _label(mark: Mark) -> str:

@@ -16,8 +16,10 @@ from freshner.io.reading.files import InputFile, bad_bytes
 
 SUFFIXES = (".jsonl", ".json", ".ndjson")
 
-_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
-_SPREAD = re.compile(r"\s*(\[|\{[ \t]*[\r\n])")
+_OBJECT = r'\{\s*"[^"\n]*"\s*:'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_OPENING = re.compile(rf"\s*(\[\s*)?({_OBJECT}|\[\s*{_STRING}\s*,\s*\{{)")
+_SPREAD = re.compile(r'\s*(\[(?![ \t]*")|\{[ \t]*[\r\n])')  # `["` opens a line that is a pair.
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _STRING_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
 _BLOCK_CHARACTERS = 1 << 16  # The least that is read at a time from a spread file.

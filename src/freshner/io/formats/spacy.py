@@ -82,7 +82,7 @@ def _record(doc: Any) -> Record:
         if start < end:
             tokens.append((start, end))
             outside = OUTSIDE if token.ent_iob_ else UNKNOWN
-            tags.append(Tag(token.ent_type_, opening) if token.ent_type_ else outside)
+            tags.append((Tag(token.ent_type_, opening),) if token.ent_type_ else outside)
             opening = False
     record["tokens"] = tokens
     record["spans"], record["ignore"] = names_in(text, tokens, tags)

@@ -18,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 SUFFIXES = (".txt", ".text", ".md", "")
 
+_Slot = tuple[str, int]  # A file's name without its numbers, and the rank of one of them.
+
 _YEAR = r"(?:1[6-9]|20)\d\d"  # From the first newspapers on. Other numbers are not years.
 _YEAR_FIRST = [
     re.compile(rf"(?<!\d)({_YEAR}){rest}(?!\d)", re.ASCII)
@@ -26,6 +28,8 @@ _YEAR_FIRST = [
 _YEAR_LAST = re.compile(rf"(?<!\d)\d\d?[-_.]\d\d?[-_.]{_YEAR}(?!\d)", re.ASCII)
 _PART_OF_YEAR = re.compile(rf"(?<!\d)({_YEAR})(?:[-_./](\d\d)|[-_]?([HQW]\d\d?))(?!\d)", re.ASCII)
 _FOUR_DIGITS = re.compile(r"(?<!\d)\d{4}(?!\d)", re.ASCII)
+_NUMBER = re.compile(r"[0-9]+")
+_DATED = re.compile(rf"{_YEAR}(?:\d\d)*")
 _FIGURES = re.compile(r"\d+(?:[-_.]\d+)*", re.ASCII)
 
 
@@ -61,10 +65,11 @@ def _date_in_name(file: InputFile, date_format: str | None) -> Date | None:
         return DateReader(date_format).date(max(figures, key=len), str(file))
     if date := _first_date(_YEAR_FIRST, file.name):
         return date
-    dates, numbered = _habits_of(file.neighbours())
+    dates, numbered, counters = _habits_of(file.neighbours())
     if found := _YEAR_LAST.search(file.name):
         return dates.date(found[0], str(file))
-    name = file.name.removesuffix(file.path.name) if numbered else file.name
+    own = "" if numbered else _without_counters(file.path.name, counters)
+    name = file.name.removesuffix(file.path.name) + own
     years = [year for year in _FOUR_DIGITS.findall(name) if re.fullmatch(_YEAR, year)]
     return _first_date([_PART_OF_YEAR], name) or (Date.parse(years[0]) if years else None)
 
@@ -78,13 +83,29 @@ def _first_date(patterns: list[re.Pattern[str]], name: str) -> Date | None:
 
 
 @lru_cache(maxsize=16)
-def _habits_of(neighbours: frozenset[str]) -> tuple[DateReader, bool]:
+def _habits_of(neighbours: frozenset[str]) -> tuple[DateReader, bool, set[_Slot]]:
     """What only a file's neighbours can show.
 
     That is the order of day and month, and whether the files are numbered: `1994.txt` has no date
-    if it stands beside `0001.txt` or `2500.txt`.
+    if it stands beside `0001.txt` or `2500.txt`. Nor has `a_1994.txt` beside `a_12.txt`, which has
+    another kind of number in the same slot.
     """
     names = sorted(neighbours)
     numbers = (_FOUR_DIGITS.findall(name) for name in names)
     numbered = any(found and not re.search(_YEAR, " ".join(found)) for found in numbers)
-    return DateReader(None, lambda: names), numbered
+    counters = {
+        slot for name in names for slot, number in _slots(name) if not _DATED.fullmatch(number[0])
+    }
+    return DateReader(None, lambda: names), numbered, counters
+
+
+def _slots(name: str) -> Iterator[tuple[_Slot, re.Match[str]]]:
+    shape = _NUMBER.sub("/", name)
+    return (((shape, rank), number) for rank, number in enumerate(_NUMBER.finditer(name)))
+
+
+def _without_counters(name: str, counters: set[_Slot]) -> str:
+    for slot, number in list(_slots(name)):
+        if slot in counters and _FOUR_DIGITS.fullmatch(number[0]):
+            name = f"{name[: number.start()]}xxxx{name[number.end() :]}"
+    return name

@@ -22,6 +22,7 @@ _MARKUP = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""\b(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]+))""")
+_WHITESPACE = re.compile(r"\s+")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _ENDS = {"<!--": "-->", "<![CDATA[": "]]>"}  # Between these, a tag is not a tag.
 
@@ -37,6 +38,39 @@ class Mark(NamedTuple):
 Parts = Iterator[Mark | str]
 
 
+class GrowingText:
+    """Grows a piece at a time. Whitespace is held back until a word follows it."""
+
+    def __init__(self) -> None:
+        self.length = 0
+        self._pieces: list[str] = []
+        self._gaps: list[str] = []
+        self._in_new_line = True
+        self._in_paragraphs = False  # Then line breaks and indentation are the XML's own.
+
+    def __str__(self) -> str:
+        return "".join(self._pieces)
+
+    def add(self, piece: str) -> None:
+        if self._in_paragraphs:
+            piece = _WHITESPACE.sub(" ", piece)
+        if self._in_new_line or (self._in_paragraphs and self._gaps):
+            piece = piece.lstrip()
+        if words := piece.rstrip():
+            self._pieces.append("".join(self._gaps) + words)
+            self.length += len(self._pieces[-1])
+            self._gaps, self._in_new_line = [], False
+        if gap := piece[len(words) :]:
+            self._gaps.append(gap)
+
+    def break_paragraph(self) -> None:
+        self._in_paragraphs = True
+        self.break_line()
+
+    def break_line(self) -> None:
+        self._gaps, self._in_new_line = ["\n"] if self.length else [], True
+
+
 def after_prolog(head: str) -> str:
     """From the first element on, without the declarations and comments above it."""
     return _PROLOG.sub("", head, count=1)
@@ -46,14 +80,14 @@ def documents_from(
     file: InputFile, name: str, document: Callable[[Parts, str], Document]
 ) -> Iterator[Document]:
     """Make a document of each element of that name, given its parts and its place."""
-    for place, source in _elements(file, name):
+    for place, source in elements(file, name):
         try:
-            yield document(_parts(source), place)
+            yield document(parts_of(source), place)
         except InputError as error:
             file.warnings.skip(error, "a document")
 
 
-def _elements(file: InputFile, name: str) -> Iterator[tuple[str, str]]:
+def elements(file: InputFile, name: str) -> Iterator[tuple[str, str]]:
     """The place and the source of each element, from its opening tag on."""
     opening, closing = re.compile(rf"(?i)<{name}"), re.compile(rf"(?i)</{name}\s*>")
     boundary = re.compile(rf"(?i)(<{name}(?=[\s>])|</{name}\s*>|<!--|-->|<!\[CDATA\[|\]\]>)")
@@ -86,7 +120,16 @@ def _elements(file: InputFile, name: str) -> Iterator[tuple[str, str]]:
         file.warnings.skip(_unclosed(what, where), "the rest of a file")
 
 
-def _parts(source: str) -> Parts:
+def whole(file: InputFile) -> str:
+    """The source of a file that is one document."""
+    with file.text(_declared_encoding(file)) as stream:
+        source = stream.read(limits.RECORD_CHARACTERS + 1)
+    if len(source) > limits.RECORD_CHARACTERS:
+        raise limits.too_long("the text", str(file))
+    return after_prolog(source)
+
+
+def parts_of(source: str) -> Parts:
     text: list[str] = []
     reached = 0
     for found in _MARKUP.finditer(source):

@@ -2,25 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 import msgspec
 
+from freshner.dates import Date
 from freshner.document import LABELLED_FOR, TAGGED_BY, Document, Offsets, Span, check_fit, flattened
 from freshner.errors import InputError
 from freshner.io import limits
 from freshner.io.faults import Warnings
 from freshner.io.options import ReadOptions
+from freshner.io.parsing.date_keys import OtherDateKey
+from freshner.io.parsing.label_case import LabelCase
 from freshner.io.parsing.spans import SpanCleaner
 from freshner.io.parsing.spelled_dates import DateReader
+from freshner.io.parsing.tags import outside_in
 
 Record = dict[str, Any]
 
 # Holds the spans that a longer one overlaps, so that `spans` is flat for any program that reads it.
 _OVERLAPPED = "overlapped_spans"
 _LOOK_AHEAD = 10_000  # Records searched for one that shows what a key is used for.
+_TAGS_AHEAD = 200  # Records that show a file's scheme of tags.
 _STRETCH_KEYS = ("tokens", "sentences", "ignore")
 _COUNT = re.compile(r"[0-9]+(\.0)?")
 _IDENTIFIERS = (str, int)
@@ -58,7 +64,11 @@ class Export:
         self.text_key = options.text_field or "text"
         self.date_key = options.date_field or "date"
         self.remarks: Counter[str] = Counter()  # Each becomes a warning, with its count.
+        self.counts_utf16 = False  # Whether the tool is known to.
+        self.label_case = LabelCase(options.map)
         self._first_lists: dict[str, list[Any]] = {}
+        self._to_come: Counter[Hashable] | None = None
+        self._first_tags: dict[str, set[str]] = {}
 
     def first_list(self, key: str) -> list[Any]:
         """The first list under a key that is not empty, or else an empty one."""
@@ -66,6 +76,24 @@ class Export:
             values = (field_at(record, key) for record in islice(self.ahead(), _LOOK_AHEAD))
             self._first_lists[key] = next((v for v in values if v and isinstance(v, list)), [])
         return self._first_lists[key]
+
+    def comes_again(self, record: Record, identity: Callable[[Record], Hashable]) -> bool:
+        """Whether a later record has the same identity. To be asked of each record in turn."""
+        if self._to_come is None:
+            self._to_come = Counter()
+            with suppress(InputError):  # It is reported in its turn.
+                for each in self.ahead():
+                    self._to_come[identity(each) if isinstance(each, dict) else None] += 1
+        self._to_come[key := identity(record)] -= 1
+        return key is not None and self._to_come[key] > 0
+
+    def outside_under(self, key: str, tags: Sequence[object]) -> str | None:
+        """The file's tag for no name, if that is not O. These tags alone may not show it."""
+        if key not in self._first_tags:
+            values = (field_at(record, key) for record in islice(self.ahead(), _TAGS_AHEAD))
+            lists = (value for value in values if isinstance(value, list))
+            self._first_tags[key] = {str(tag) for each in lists for tag in each}
+        return outside_in([*self._first_tags[key], *map(str, tags)])
 
     def dated_by_meta(self, record: Record) -> Record:
         """Some tools keep the user's own fields under `meta`."""
@@ -92,11 +120,12 @@ class RecordReader:
         self._ahead = ahead
         self._text_key = options.text_field or "text"
         self._date_key = options.date_field or "date"
-        self._dates = DateReader(options.date_format, self._dates_ahead)
+        self._dates = self._dates_under(self._date_key)
+        self._other_key = OtherDateKey(self._dates_under, origin, warnings)
         self._spans = SpanCleaner(origin, warnings)
         self._any_dated = self._any_identified = False
 
-    def document(self, record: object, place: str) -> Document:
+    def document(self, record: object, place: str, counts_utf16: bool = False) -> Document:
         """Takes the record apart: what is left of it becomes the document's `meta`."""
         if not isinstance(record, dict):
             raise InputError(
@@ -104,9 +133,8 @@ class RecordReader:
                 place,
             )
         text = self._take_text(record, place)
-        given = record.pop("date", None) if self._date_key == "date" else self._other_date(record)
-        if (date := self._dates.date(given, place)) is not None:
-            self._any_dated = True
+        date = self._take_date(record, place)
+        self._spans.expects_utf16 = counts_utf16
         identifier = self._take_identifier(record, place)
         spans = None if _NAME_KEYS.isdisjoint(record) else self._take_spans(record, text, place)
         tokens = sentences = ignore = None
@@ -177,10 +205,19 @@ class RecordReader:
             record["original_id"] = displaced
         return _identifier(value, key, place)
 
-    def _other_date(self, record: dict[str, Any]) -> object:
-        if "date" in record:
-            record["original_date"] = record.pop("date")
-        return field_at(record, self._date_key)
+    def _take_date(self, record: dict[str, Any], place: str) -> Date | None:
+        if self._date_key != "date":
+            if "date" in record:
+                record["original_date"] = record.pop("date")
+            given = field_at(record, self._date_key)
+        elif "date" in record or self._options.date_field:
+            self._other_key.give_up()
+            given = record.pop("date", None)
+        else:
+            return self._other_key.date(record, place)
+        date = self._dates.date(given, place)
+        self._any_dated |= date is not None
+        return date
 
     def _take_spans(self, record: dict[str, Any], text: str, place: str) -> list[Span] | None:
         given = record.pop("spans", None)
@@ -209,8 +246,10 @@ class RecordReader:
                     place,
                 )
 
-    def _dates_ahead(self) -> Iterator[object]:
-        return (field_at(record, self._date_key) for record in self._ahead())
+    def _dates_under(self, key: str) -> DateReader:
+        return DateReader(
+            self._options.date_format, lambda: (field_at(r, key) for r in self._ahead())
+        )
 
 
 def record_of(document: Document) -> dict[str, Any]:

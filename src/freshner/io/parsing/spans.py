@@ -20,6 +20,7 @@ class SpanCleaner:
     """Checks and repairs the spans of one file. Call `finish` after the last document."""
 
     def __init__(self, origin: str, warnings: Warnings) -> None:
+        self.expects_utf16 = False  # Where offsets fit either way.
         self._origin = origin
         self._warnings = warnings
         self._changes: Counter[str] = Counter()
@@ -78,7 +79,7 @@ class SpanCleaner:
         as_utf16 = sum(_misfit(text, other) for _, other in doubtful)
         if as_given < as_utf16:
             self._counts_utf16 = False
-        elif as_given and not as_utf16:
+        elif not as_utf16 and (as_given or self.expects_utf16):
             self._counts_utf16 = True
         elif as_given:
             span = next(given for given, _ in doubtful if _misfit(text, given))
@@ -125,6 +126,11 @@ def trimmed(text: str, start: int, end: int) -> Offsets:
     rest = text[start:end].lstrip()
     start = end - len(rest)
     return start, start + len(rest.rstrip())
+
+
+def in_utf16(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The same spans, with offsets as JavaScript counts them."""
+    return _shifted(spans, [found.start() for found in _ASTRAL.finditer(text)], 1)
 
 
 def _has_astral(text: str) -> bool:

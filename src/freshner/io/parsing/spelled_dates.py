@@ -9,6 +9,7 @@ from itertools import islice
 from freshner.dates import Date, Precision
 from freshner.errors import InputError
 from freshner.io.faults import WholeFileError
+from freshner.io.parsing import month_names
 
 _LOOK_AHEAD = 10_000  # Dates searched for one that shows whether the day or the month is first.
 _REMEMBERED = 4096  # Spellings kept parsed: eleven years of days.
@@ -16,6 +17,8 @@ _MONTHS = 12
 _LONGEST = 100  # Characters in a date, with its weekday, time and zone.
 _SERIAL_DIGITS = 5  # A spreadsheet's count of days has had as many since 1927.
 _SECOND_DIGITS = 10  # Unix time with more is in milliseconds, as JavaScript and pandas write it.
+
+_NO_DATE = {"", "-", "--", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "n.d."}
 
 _UNIX_TIME = re.compile(r"(-?[0-9]{1,13})(?:\.[0-9]+)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:])(\d\d?)(?:[-/_ ]|\. ?)(\d\d?)(?:[-/_ ]|\. ?)\d{4}(?!\d)")
@@ -46,7 +49,7 @@ class DateReader:
     def _parse(self, text: str) -> Date | None:
         if len(text) > _LONGEST:
             raise InputError(f"{text!r:.60}... is not a date. Name another `date_field=`.")
-        if not (text := text.strip()):
+        if (text := text.strip()).casefold() in _NO_DATE:
             return None
         if self._format and (date := _in_format(text, self._format)):
             return date
@@ -57,7 +60,7 @@ class DateReader:
                 raise InputError(
                     f"the date {text!r} does not fit `date_format='{self._format}'`."
                 ) from None
-        if date := self._in_figures(text) or _in_words(text):
+        if date := self._in_figures(text) or _in_words(text) or month_names.date_in(text):
             return date
         if text.isdecimal() and len(text) >= _SERIAL_DIGITS:
             raise InputError(

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, takewhile
+from typing import TypeVar
 
 from freshner.errors import InputError
 from freshner.io.options import ReadOptions
-from freshner.io.parsing.tags import OUTSIDE, UNKNOWN, parse_tag
+from freshner.io.parsing.tags import OUTSIDE, UNKNOWN, may_be_outside, outside_in, parse_stack
 from freshner.io.reading.files import InputFile
 
+Item = TypeVar("Item")
 Row = list[str]
 Split = Callable[[str], Row]
 
@@ -24,6 +26,7 @@ _LEAST_OUTSIDE = 0.25  # Bare tags look like any other words, save that many of 
 _CONVINCING_ROWS = 10  # Fewer lines of prose may line up by chance, so their tags need capitals.
 _TITLE_ROWS = 10  # How far down a header may be.
 _BARE_TAG = re.compile(r"[^\W\d_][\w|/.:$ -]*")
+_ENDS_IN_LETTER = re.compile(r"\w\w[-_][A-Z]$")  # Among bare labels, TYPE_B is one of them.
 _PHRASE_LABELS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "NC", "VC", "PC"}
 _TOKEN_HEADERS = {"word", "words", "token", "tokens", "form", "text"}
 _TAG_HEADERS = {"tag", "tags", "label", "labels", "ner", "ne", "nertag", "nertags", "entity", "bio"}
@@ -41,12 +44,15 @@ class Layout:
     sentence: int | None = None  # A column that numbers the sentences.
     header: Row | None = None
     bare_labels: frozenset[str] = frozenset()  # Those seen, if tags have no B- or I-.
+    outside: str = "O"  # The file's tag for no name.
+    tokens: Sequence[str] = ()  # The first cells of their column.
+    has_remarks: bool = False  # Whether rows may differ in width under any separator.
 
     def fits(self, row: Row) -> bool:
         # Only a separator other than the space shows where a column is empty or extra.
-        if self.split is _split_at_spaces or self.tag is None:
+        if not self.has_remarks and (self.split is _split_at_spaces or self.tag is None):
             return len(row) == self.width
-        return len(row) > max(self.token, self.tag)
+        return len(row) > max(self.token, self.tag or 0)
 
     def unquoted(self, line: str) -> str:
         """A comment as it was before a spreadsheet quoted and padded it."""
@@ -57,7 +63,19 @@ class Layout:
 class _Table:
     split: Split
     header: Row | None
-    columns: list[tuple[str, ...]]
+    written: list[tuple[str, ...]]
+    outside: list[str]  # Each column's tag for no name.
+    columns: list[tuple[str, ...]]  # With that tag as O.
+
+    @classmethod
+    def of(cls, split: Split, header: Row | None, written: list[tuple[str, ...]]) -> "_Table":
+        are_pairs = len(written) == 2 and nearly_all(lambda cell: " " not in cell, written[0])
+        outside = [_outside_of(column, are_pairs) for column in written]
+        columns = [
+            tuple("O" if cell == tag else cell for cell in column)
+            for column, tag in zip(written, outside, strict=True)
+        ]
+        return cls(split, header, written, outside, columns)
 
 
 def sample_of(file: InputFile) -> list[str]:
@@ -75,7 +93,7 @@ def has_tags(lines: Iterable[str]) -> bool:
         return False
     columns = (table.columns[at] for table in tables for at in _tag_columns(table))
     return any(
-        any(cell == "O" or cell.startswith("B-") for cell in column)
+        any(cell == "O" or _begins_name(cell) for cell in column)
         and (len(column) >= _CONVINCING_ROWS or all(map(_is_capitalised, column)))
         for column in columns
         if len(column) > 1
@@ -105,7 +123,8 @@ def layout_of(lines: Sequence[str], options: ReadOptions, place: str) -> Layout:
             place,
         )
     labels = [cell for cell in columns[tag] if cell.upper() != "O"] if tag is not None else []
-    bare = [label for label in labels if not parse_tag(label)]
+    unread = [label for label in labels if not parse_stack(label)]
+    bare = [label for label in labels if not parse_stack(label) or _ENDS_IN_LETTER.search(label)]
     return Layout(
         table.split,
         len(columns),
@@ -113,7 +132,9 @@ def layout_of(lines: Sequence[str], options: ReadOptions, place: str) -> Layout:
         tag,
         _headed(header, _SENTENCE_HEADERS),
         header,
-        frozenset(bare if 2 * len(bare) > len(labels) else ()),
+        frozenset(bare if 2 * len(unread) > len(labels) else ()),
+        "O" if tag is None else table.outside[tag],
+        table.written[token],
     )
 
 
@@ -163,30 +184,52 @@ def _tag_columns(table: _Table) -> list[int]:
     if headed is not None and headed < len(columns) and _holds_tags(columns[headed]):
         return [headed]
     found = [at for at in range(1, len(columns)) if _holds_tags(columns[at])]
-    found = [at for at in found if not _holds_phrases(columns[at])]
+    found = [at for at in found if not holds_phrases(columns[at])] or found
     if not found and len(columns) > 1 and _are_only_tags(columns[0]):
         return [0]
     with_names = [at for at in found if any(map(_marks_name, columns[at]))]
     return with_names or [at for at in found if "O" in columns[at]][:1] or found[-1:]
 
 
-def _tables(lines: Iterable[str], tag_column: int | str | None) -> list[_Table]:
-    """The lines as a table, under each separator that gives nearly all of them one width."""
+def rows_in(lines: Iterable[str]) -> tuple[Split, list[Row]]:
+    """The separator that gives a file of known columns the most of them, and its rows."""
+    lines = _body(lines)
+    candidates = splits(lines)
+    if candidates[0] is _split_at_spaces and lines:
+        candidates.sort(key=lambda split: -len(split(lines[0])))
+    return candidates[0], list(filter(None, map(candidates[0], lines)))
+
+
+def _body(lines: Iterable[str]) -> list[str]:
     lines = [line for line in lines if line.strip() and DOCUMENT_MARKER not in line]
-    lines = [line for line in lines if not line.startswith(("#", '"#'))] or [
+    return [line for line in lines if not line.startswith(("#", '"#'))] or [
         line for line in lines if not line.startswith("# ")
     ]
+
+
+def _tables(lines: Iterable[str], tag_column: int | str | None) -> list[_Table]:
+    """The lines as a table, under each separator that gives nearly all of them one width."""
+    lines = _body(lines)
     tables = []
     for split in splits(lines):
         rows = [row for row in map(split, lines) if row]
-        above_tags = takewhile(lambda row: not any(map(parse_tag, row[1:])), rows[:_TITLE_ROWS])
+        if split is _split_at_spaces and _has_rows_of_spaces(lines, rows):
+            rows = [["", *row] if len(row) == 1 else row for row in rows]
+        above_tags = takewhile(lambda row: not any(map(parse_stack, row[1:])), rows[:_TITLE_ROWS])
         header = next((row for row in above_tags if _is_header(row, tag_column)), None)
         if header:
             rows = rows[rows.index(header) + 1 :]
         if width := _width(rows, split):
             full = [row[:width] for row in rows if len(row) >= width]
-            tables.append(_Table(split, header, list(zip(*full, strict=True))))
+            tables.append(_Table.of(split, header, list(zip(*full, strict=True))))
     return tables
+
+
+def _has_rows_of_spaces(lines: Sequence[str], rows: Sequence[Row]) -> bool:
+    """Whether a row is a character and its tag, and some of the characters are spaces."""
+    alone = [line for line in lines if len(line.split()) == 1]
+    is_character = [len(row[0]) == 1 for row in rows if len(row) > 1]
+    return bool(is_character) and all(is_character) and all(line[0] == " " for line in alone)
 
 
 def _width(rows: Sequence[Row], split: Split) -> int:
@@ -254,25 +297,37 @@ def _headed(header: Row | None, names: set[str]) -> int | None:
     return next((at for at, name in enumerate(plain) if name in names), None)
 
 
-def _nearly_all(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+def nearly_all(test: Callable[[Item], object], cells: Sequence[Item]) -> bool:
     return sum(map(bool, map(test, cells))) >= _NEARLY_ALL * len(cells)
 
 
+def _outside_of(column: Sequence[str], beside_words: bool) -> str:
+    """Beside bare labels, a dash or a zero shows tags only if the one other column has words."""
+    if (tag := outside_in(column)) and nearly_all(lambda c: c == tag or parse_stack(c), column):
+        return tag
+    labels = [cell for cell in column if not may_be_outside(cell)]
+    if beside_words and labels and "O" not in labels and all(map(_BARE_TAG.fullmatch, labels)):
+        tags = list(set(column).difference(labels))
+        if len(tags) == 1 and 2 * len(labels) <= len(column) and all(map(str.isupper, labels)):
+            return tags[0]
+    return "O"
+
+
+def _begins_name(cell: str) -> bool:
+    return cell.startswith(("B-", "B_")) or (cell.endswith(("-B", "_B")) and len(cell) > 3)
+
+
 def _holds_tags(column: Sequence[str]) -> bool:
-    if _nearly_all(parse_tag, column):
+    if nearly_all(parse_stack, column):
         return True
     mostly_outside = column.count("O") >= _LEAST_OUTSIDE * len(column)
-    return mostly_outside and _nearly_all(_BARE_TAG.fullmatch, column)
+    return mostly_outside and nearly_all(_BARE_TAG.fullmatch, column)
 
 
 def _are_only_tags(column: Sequence[str]) -> bool:
     """Stricter than `_holds_tags`, for a column where tokens usually stand."""
     cells = column[1:]  # The first may be a heading.
-    return (
-        "O" in cells
-        and any(cell.startswith("B-") for cell in column)
-        and _nearly_all(parse_tag, cells)
-    )
+    return "O" in cells and any(map(_begins_name, column)) and nearly_all(parse_stack, cells)
 
 
 def _holds_texts(table: _Table) -> bool:
@@ -282,26 +337,26 @@ def _holds_texts(table: _Table) -> bool:
     return 2 * sum(" " in cell for cell in cells) > len(cells)
 
 
-def _holds_phrases(column: Sequence[str]) -> bool:
-    labels = [tag.label for tag in map(parse_tag, column) if tag and tag.label]
+def holds_phrases(column: Sequence[str]) -> bool:
+    labels = [stack[0].label for stack in map(parse_stack, column) if stack and stack[0].label]
     return 2 * sum(label in _PHRASE_LABELS for label in labels) > len(labels)
 
 
 def _holds_numbers(column: Sequence[str]) -> bool:
-    return _nearly_all(str.isdecimal, column)
+    return nearly_all(str.isdecimal, column)
 
 
 def _is_capitalised(tag: str) -> bool:
-    return tag[:2].isupper() or parse_tag(tag) is UNKNOWN
+    return tag[:2].isupper() or tag[-2:] in ("-B", "-I") or parse_stack(tag) == UNKNOWN
 
 
 def _marks_name(cell: str) -> bool:
-    return parse_tag(cell) not in (OUTSIDE, UNKNOWN)
+    return parse_stack(cell) not in (OUTSIDE, UNKNOWN)
 
 
 def _is_nested(inner: Sequence[str], outer: Sequence[str]) -> bool:
     """Whether a column holds names inside another's, and not a second opinion on the same ones."""
     pairs = [pair for pair in zip(inner, outer, strict=True) if _marks_name(pair[0])]
-    inside = _nearly_all(_marks_name, [other for _, other in pairs])
+    inside = nearly_all(_marks_name, [other for _, other in pairs])
     repeated = 2 * sum(one == other for one, other in pairs) > sum(map(_marks_name, outer))
     return inner == outer or (inside and not repeated)
