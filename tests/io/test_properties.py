@@ -58,8 +58,9 @@ def damaged(draw, content):
 def assert_sound_or_refused(path, **options):
     with contextlib.suppress(InputError):
         for document in read(path, **options):
-            edges = [edge for span in document.spans or () for edge in (span.start, span.end)]
-            assert [0, *edges, len(document.text)] == sorted([0, *edges, len(document.text)])
+            starts = [span.start for span in document.spans or ()]  # Names may overlap.
+            assert starts == sorted(starts)
+            assert all(span.start < span.end <= len(document.text) for span in document.spans or ())
 
 
 def squeezed(document):
