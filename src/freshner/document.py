@@ -13,6 +13,7 @@ import msgspec
 
 from freshner.dates import Date
 from freshner.errors import InputError
+from freshner.markup import without_markup
 
 Offsets = tuple[int, int]
 
@@ -118,8 +119,8 @@ class Document:
 def check_fit(document: Document) -> None:
     """Refuse tokens or sentences that were made for another text, as before it was edited.
 
-    Tokens may cut words and hold spaces, and may leave marks out. But an edit shifts them off their
-    words, and then letters fall between or after them.
+    Tokens may cut words and hold spaces, and may leave marks and markup out. But an edit shifts
+    them off their words, and then letters fall between or after them.
     """
     text, tokens = document.text, document.tokens
     if tokens is not None:
@@ -137,7 +138,7 @@ def _check_tokens(document: Document, tokens: Sequence[Offsets]) -> None:
         raise InputError(
             "`tokens` must be offset pairs such as [(0, 3), (4, 8)], not words.", document.place
         )
-    text, reached, length = document.text, 0, len(document.text)
+    text, reached, length = without_markup(document.text), 0, len(document.text)
     for start, end in tokens:
         if not reached <= start < end <= length:
             fault = f"the token {start}..{end} is empty, out of order or outside the text"

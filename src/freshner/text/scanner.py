@@ -1,29 +1,25 @@
-"""The kernels that cut characters into tokens, and tokens into sentences."""
+"""The kernels that cut characters into tokens."""
 
 import numpy as np
 
-from freshner.kernels.compiled import Bytes, Codes, Ints, Mask, kernel
+from freshner.kernels.compiled import Bytes, Codes, Ints, kernel
 from freshner.text.characters import (
     APOSTROPHE,
-    CLOSER,
     COMBINING,
     COMMA,
     DIGIT,
     IDEOGRAPH,
     INVISIBLE,
     LOWER,
-    NEWLINE,
     PERIOD,
-    STOP,
+    SPACE,
     UPPER,
 )
 
 # Where a mark may stand in a word: well-known, #hashtag, pre- and post-war.
 INSIDE, LEADING, TRAILING = 1, 2, 4
 
-# Text whose longest line lies between these widths may have been wrapped by an editor or a printer.
-_NARROWEST_COLUMN, _WIDEST_COLUMN = 30, 120
-_FULL_LINE = 0.75  # A wrapped line and the next word fill at least this share of the column.
+_CLITICS = tuple(int.from_bytes(end.encode()) for end in ("s", "t", "d", "m", "re", "ve", "ll"))
 
 
 @kernel
@@ -48,7 +44,7 @@ def find_tokens(codes: Codes, kinds: Bytes, places: Bytes, texts: Ints) -> tuple
             # An apostrophe that follows no word is a quotation mark.
             leads = places[kind] & LEADING and (kind != APOSTROPHE or kinds[at - 1] >= DIGIT)
             if kind >= DIGIT or (leads and kinds[at + 1] >= DIGIT):
-                at = _word_end(kinds, places, at + 1)
+                at = _word_end(codes, kinds, places, at + 1)
             else:
                 at += 1
                 while kinds[at] == COMBINING or (codes[at] == codes[at - 1] and kind != IDEOGRAPH):
@@ -59,7 +55,7 @@ def find_tokens(codes: Codes, kinds: Bytes, places: Bytes, texts: Ints) -> tuple
 
 
 @kernel
-def _word_end(kinds: Bytes, places: Bytes, at: int) -> int:
+def _word_end(codes: Codes, kinds: Bytes, places: Bytes, at: int) -> int:
     while True:
         while kinds[at] >= DIGIT:
             at += 1
@@ -71,12 +67,34 @@ def _word_end(kinds: Bytes, places: Bytes, at: int) -> int:
             joins = before == DIGIT and after == DIGIT and places[PERIOD] & INSIDE != 0
         elif kind == PERIOD and before == LOWER and after == UPPER:  # "z.B." but not "the end.Then"
             joins = kinds[at - 2] != LOWER and places[PERIOD] & INSIDE != 0
+        elif kind == APOSTROPHE and not places[kind] & INSIDE:
+            joins = _is_in_a_name(codes, kinds, places[kind], at)
         else:
             joins = after >= DIGIT and (kind == INVISIBLE or places[kind] & INSIDE != 0)
         if not joins:
             trails = places[kind] & TRAILING and kind != PERIOD and after != kind
             return at + 1 if trails and (kind != APOSTROPHE or after >= DIGIT) else at
         at += 1
+
+
+@kernel
+def _is_in_a_name(codes: Codes, kinds: Bytes, place: int, at: int) -> bool:
+    """Where it as a rule parts words: in O'Brien and Ba'ath, but not in L'Italie or Ana's."""
+    if kinds[at + 1] != UPPER and kinds[at + 1] != LOWER:
+        return False
+    if kinds[at - 1] == UPPER and kinds[at - 2] < DIGIT and kinds[at + 1] == UPPER:
+        if codes[at - 1] in (ord("O"), ord("N"), ord("M")):
+            return kinds[at + 2] >= UPPER
+        # An article has no capital in the middle of a sentence.
+        return (
+            kinds[at + 2] == LOWER and kinds[at - 2] == SPACE and at > 2 and kinds[at - 3] == LOWER
+        )
+    if place != LEADING:  # Only where it opens endings are all the others known to be no ending.
+        return False
+    ending, end = 0, at + 1
+    while kinds[end] >= DIGIT and end < at + 4:
+        ending, end = ending << 8 | codes[end] | 32, end + 1
+    return ending not in _CLITICS
 
 
 @kernel
@@ -87,67 +105,3 @@ def final_periods(kinds: Bytes, starts: Ints, ends: Ints) -> Ints:
         if kinds[start] == PERIOD and kinds[start - 1] >= DIGIT and ends[token] == start + 1:
             periods[count], count = token, count + 1
     return periods[:count]
-
-
-@kernel
-def find_sentences(
-    codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, documents: Ints, abbreviated: Mask
-) -> Mask:
-    """Whether each token opens a sentence.
-
-    documents: (documents + 1,), bounds in tokens.
-    abbreviated: (tokens,), true for a period that belongs to an abbreviation.
-    """
-    opens = np.zeros(len(starts), np.bool_)
-    breaks = _line_breaks(codes, kinds, starts, ends)
-    for document in range(len(documents) - 1):
-        first, stop = documents[document], documents[document + 1]
-        if first == stop:
-            continue
-        column = _longest_line(starts, ends, breaks, first, stop)
-        wrapped = _NARROWEST_COLUMN <= column <= _WIDEST_COLUMN
-        opens[first] = True
-        line, stopped, capitals = starts[first], False, False
-        for token in range(first + 1, stop):
-            last, kind = kinds[starts[token - 1]], kinds[starts[token]]
-            capitals |= last == UPPER
-            if last >= DIGIT and not breaks[token]:  # As after nearly every word.
-                stopped = False
-                continue
-            if last == STOP or (last == PERIOD and not abbreviated[token - 1]):
-                stopped = kinds[ends[token - 1] - 1] < DIGIT
-            elif last != CLOSER and last != APOSTROPHE:
-                stopped = False
-            spaced = starts[token] > ends[token - 1] or kind == IDEOGRAPH
-            # In text that has capitals, a sentence does not open in lower case.
-            goes_on = (kind == LOWER and capitals) or kind in (COMMA, PERIOD, STOP)
-            ends_here = stopped and spaced
-            if breaks[token]:
-                ends_here |= not (wrapped and ends[token] - line >= _FULL_LINE * column)
-                line = starts[token]
-            if breaks[token] > 1 or (ends_here and not goes_on):
-                opens[token], stopped, capitals = True, False, False
-    return opens
-
-
-@kernel
-def _line_breaks(codes: Codes, kinds: Bytes, starts: Ints, ends: Ints) -> Bytes:
-    """How many lines end just before each token: 0, 1, or 2 for more."""
-    breaks = np.zeros(len(starts), np.uint8)
-    for token in range(1, len(starts)):
-        if (starts[token] - ends[token - 1] > 1) | (kinds[starts[token] - 1] == NEWLINE):
-            for at in range(ends[token - 1], starts[token]):
-                crlf = codes[at] == 13 and codes[at + 1] == 10
-                if kinds[at] == NEWLINE and not crlf and breaks[token] < 2:
-                    breaks[token] += 1
-    return breaks
-
-
-@kernel
-def _longest_line(starts: Ints, ends: Ints, breaks: Bytes, first: int, stop: int) -> int:
-    longest, line = 0, starts[first]
-    for token in range(first, stop):
-        if breaks[token]:
-            line = starts[token]
-        longest = max(longest, ends[token] - line)
-    return longest

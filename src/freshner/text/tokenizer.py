@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from freshner.kernels.compiled import Bytes, Codes, Ints, Mask
 from freshner.text import characters, scanner
 from freshner.text.corpus import Corpus, bounds_of, owners
 from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.plain import Plain, markup_in
+from freshner.text.sentences import find_sentences
 from freshner.text.vocabulary import Vocabulary
 
 ORDINAL = "0"  # Among the abbreviations, it stands for every short number: "3. Mai".
@@ -53,23 +55,36 @@ class Tokenizer:
 
     def __call__(self, documents: Sequence[Document]) -> Corpus:
         """Tokens and sentences that a document brings are used as they are."""
-        codes = characters.code_points(" ".join([document.text for document in documents]) + " ")
-        kinds = characters.kinds_of(codes)
-        origins = bounds_of(np.array([len(document.text) + 1 for document in documents], np.int64))
-
+        texts = [document.text for document in documents]
+        written = characters.code_points(" ".join(texts) + " ")
+        origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
         raw = np.array([document.tokens is None for document in documents], bool)
-        starts, ends, abbreviated = self._scan(codes, kinds, origins, raw)
+        edits, replacements = markup_in(texts, written, origins)
         if not raw.all():
-            given = _given_tokens(documents, codes, origins)
-            at = np.searchsorted(starts, given[:, 0])
-            starts, ends = np.insert(starts, at, given[:, 0]), np.insert(ends, at, given[:, 1])
-            abbreviated = np.insert(abbreviated, at, False)
+            given = _given_tokens(documents, written, origins)
+            kept = raw[owners(origins, edits[:, 0])] | _are_within(edits, replacements, given)
+            edits, replacements = edits[kept], list(compress(replacements, kept))
+        plain = Plain.of(written, edits, replacements)
+        codes, kinds = plain.codes, characters.kinds_of(plain.codes)
+        limits = plain.to_seen(origins[1:] - 1)  # The space after each text.
+        stretches = np.column_stack((np.append(0, limits[:-1] + 1)[: len(raw)], limits))
 
-        bounds = np.searchsorted(starts, origins)
-        opens = scanner.find_sentences(codes, kinds, starts, ends, bounds, abbreviated)
+        starts, ends, abbreviated = self._scan(codes, kinds, stretches[raw])
+        if not raw.all():
+            firsts, lasts = (plain.to_seen(np.ascontiguousarray(side)) for side in given.T)
+            at = np.searchsorted(starts, firsts)
+            starts, ends = np.insert(starts, at, firsts), np.insert(ends, at, lasts)
+            abbreviated = np.insert(abbreviated, at, False)
+        bounds = np.append(np.searchsorted(starts, stretches[:, 0]), len(starts))
+        opens = find_sentences(codes, kinds, starts, ends, bounds, abbreviated)
+        vocabulary, types = Vocabulary.intern(codes, starts, ends)
+
+        starts, ends = plain.to_written(starts, ends)
+        if not raw.all():
+            own = at + np.arange(len(at))
+            starts[own], ends[own] = given.T
         if any(document.sentences for document in documents):
             _impose_sentences(documents, origins, bounds, starts, opens)
-        vocabulary, types = Vocabulary.intern(codes, starts, ends)
         sentences = np.append(np.flatnonzero(opens), len(types))
         return Corpus(vocabulary, types, starts, ends, sentences, bounds, origins)
 
@@ -80,11 +95,8 @@ class Tokenizer:
         sentences = [(tokens[a][0], tokens[b - 1][1]) for a, b in pairwise(corpus.sentences)]
         return replace(document, tokens=tokens, sentences=sentences)
 
-    def _scan(
-        self, codes: Codes, kinds: Bytes, origins: Ints, raw: Mask
-    ) -> tuple[Ints, Ints, Mask]:
-        """The tokens of the raw texts, and which of them are an abbreviation's period."""
-        texts = np.column_stack((origins[:-1], origins[1:] - 1))[raw]
+    def _scan(self, codes: Codes, kinds: Bytes, texts: Ints) -> tuple[Ints, Ints, Mask]:
+        """The tokens of these stretches, and which of them are an abbreviation's period."""
         starts, ends = scanner.find_tokens(codes, kinds, self._places, texts)
 
         periods = scanner.final_periods(kinds, starts, ends)
@@ -165,6 +177,15 @@ def _given_tokens(documents: Sequence[Document], codes: Codes, origins: Ints) ->
     for number in np.flatnonzero(held < np.diff(visible[origins])).tolist():
         check_fit(documents[number])
     return tokens
+
+
+def _are_within(edits: Ints, replacements: Sequence[str], tokens: Ints) -> Mask:
+    """Whether each lies in one of the given tokens, and leaves something of it."""
+    starts, ends = np.vstack((tokens, (0, 0)))[owners(tokens[:, 0], edits[:, 0])].T
+    is_visible = np.array([bool(seen.strip()) for seen in replacements], bool)
+    is_inner = (starts < edits[:, 0]) & (edits[:, 1] < ends)
+    within: Mask = (edits[:, 1] <= ends) & (is_visible | is_inner)
+    return within
 
 
 def _impose_sentences(

@@ -3,6 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
+from freshner.markup import plain
+
 QUOTES = "„“”‟«»‹›"
 APOSTROPHES = "’‘‚‛`´ʼ"
 HYPHENS = "‐‑⸗"
@@ -26,5 +28,5 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=2**16)  # A few names make up most mentions.
 def name_key(text: str) -> str:
-    """A name is the same however it is typeset, broken over lines or labelled."""
-    return " ".join(fold(text).replace("\0", " ").split())
+    """A name is the same however it is typeset, marked up, broken over lines or labelled."""
+    return " ".join(fold(plain(text)).replace("\0", " ").split())

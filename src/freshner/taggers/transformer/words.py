@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from freshner.document import Document, Offsets
+from freshner.markup import plain
 from freshner.taggers.abbreviations import may_abbreviate
 from freshner.taggers.transformer.encoder import Encoder
 from freshner.text.tokenizer import standard_tokenizer
@@ -56,7 +57,7 @@ def _words(document: Document, tokens: Sequence[Offsets], encoder: Encoder) -> S
     text, is_raw = document.text, document.tokens is None
     if is_raw:
         tokens = _joined(text, tokens)
-    cut = encoder.cut([text[start:end] for start, end in tokens])
+    cut = encoder.cut([plain(text[start:end]) for start, end in tokens])
     words: Sentence = []
     for (start, end), (pieces, offsets) in zip(tokens, cut, strict=True):
         word = Word(start, end, pieces)
