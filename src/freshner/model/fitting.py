@@ -117,6 +117,10 @@ def tried(
 
 
 def finished(method: str, trial: Trial) -> Fitted:
+    trainer, data = trial.trainer, trial.data
+    if data.dev or not trial.gold:  # Its one tagger has learned all there is.
+        tagger = trainer.completed(trial.tagger, data.taught)
+        trial = replace(trial, taggers=[tagger], predicted=_predicted(tagger, trial.gold))
     if not trial.gold:
         logger.warning(
             "The model is not validated: there is no labelled text, or too little, to score it on. "
@@ -124,7 +128,7 @@ def finished(method: str, trial: Trial) -> Fitted:
             "`freshner.evaluate()` on it."
         )
         return Fitted(method, trial.tagger, trial, None, None)
-    expected, data = None, trial.data
+    expected = None
     if METHODS[method].has_probabilities:
         profiles = (
             profile(tagger, held, "Measuring confidence", Threads(1))
@@ -133,8 +137,8 @@ def finished(method: str, trial: Trial) -> Fitted:
         expected = confidence(np.concatenate([seen.documents for seen in profiles]))
     tagger = replace(trial.tagger, calibration=_calibration(trial.gold, trial.predicted))
     if not data.dev:
-        tagger = trial.trainer.refit(tagger, data.taught)
-    scores = score_documents(trial.gold, trial.predicted, seed=trial.trainer.data.seed)
+        tagger = trainer.completed(trainer.refit(tagger, data.taught), data.taught)
+    scores = score_documents(trial.gold, trial.predicted, seed=trainer.data.seed)
     return Fitted(method, tagger, trial, scores, expected)
 
 

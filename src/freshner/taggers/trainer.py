@@ -60,6 +60,10 @@ class Trainer(ABC, Generic[Settings, Trained]):
         """Train on more labelled text, and keep the calibration."""
         return replace(self.train(documents), calibration=tagger.calibration)
 
+    def completed(self, tagger: Trained, documents: Sequence[Document]) -> Trained:
+        """Adds what only the final tagger needs. It was trained on these documents."""
+        return tagger
+
     def with_vectors(self, vectors: Pretrained) -> Self | None:
         """The same trainer with these word vectors, if it has none and could use some."""
         return None

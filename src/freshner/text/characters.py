@@ -80,6 +80,13 @@ def in_words(kinds: Bytes) -> Mask:
     return inside
 
 
+def as_ideographs(codes: Codes, kinds: Bytes) -> Bytes:
+    """The kinds, if each letter without case is to be a token. A syllable in jamo stays one."""
+    changed = np.where(kinds == CASELESS, np.uint8(IDEOGRAPH), kinds)
+    changed[(codes >= 0x1160) & (codes <= 0x11FF)] = COMBINING
+    return changed
+
+
 def lower_case(codes: Codes) -> Codes:
     """One code point for one, so that offsets hold."""
     kinds_of(codes)

@@ -11,10 +11,17 @@ from scipy.special import bdtr
 from freshner.batches import batches
 from freshner.document import Document
 from freshner.kernels.compiled import Ints
-from freshner.text.characters import DIGIT, MARKS, UPPER
+from freshner.text.characters import CASELESS, DIGIT, IDEOGRAPH, MARKS, UPPER, code_points, kinds_of
 from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
-from freshner.text.tokenizer import ORDINAL, Tokenizer, laid_out, standard_tokenizer, stem_class
+from freshner.text.tokenizer import (
+    LONGEST_ENDING,
+    ORDINAL,
+    Tokenizer,
+    laid_out,
+    standard_tokenizer,
+    stem_class,
+)
 from freshner.text.typography import fold
 
 _SAMPLE_BATCHES = 20  # Three million words show every abbreviation that matters.
@@ -23,6 +30,10 @@ _FEWEST_MARKS = 5  # With fewer of a mark to go by, the default holds.
 _USUAL = 0.2  # A place in the word is usual for a mark that stands there in this share of uses.
 _USUAL_PERIOD = 0.01  # Lower, since nearly all periods end sentences under any convention.
 _NAMES_CUT = 0.005  # A mark leaves the word if it would hide the edge of this share of names.
+
+_NAMES_IN_WORDS = 0.03  # With more names inside words without case, each letter becomes a token.
+_FEWEST_ENDINGS = 3
+_SCRIPT_SAMPLE = 100_000  # Characters.
 
 _LONGEST_ABBREVIATION = 6
 _DOTTED_SHARE = 0.6  # An abbreviation is seldom seen without its period,
@@ -51,7 +62,7 @@ def learn_tokenizer(labelled: Sequence[Document], text: Iterable[Document] = ())
                 apart.update(map(stem_class, fold(span.text).split()[-1:]))
     parted = {stem for stem in stems if apart[stem] > joined[stem]}
     tokenizer = replace(tokenizer, abbreviations=tuple(stems - parted), parted=tuple(parted))
-    return _freeing_names(tokenizer, raw)
+    return _cutting_words(_freeing_names(tokenizer, raw), labelled, sample)
 
 
 def _marks_as_in(corpus: Corpus) -> Tokenizer:
@@ -162,3 +173,31 @@ def _freeing_names(tokenizer: Tokenizer, documents: Sequence[Document]) -> Token
         leading=kept(tokenizer.leading),
         trailing=kept(tokenizer.trailing),
     )
+
+
+def _cutting_words(
+    tokenizer: Tokenizer, labelled: Sequence[Document], text: Sequence[Document]
+) -> Tokenizer:
+    """Where names begin or end inside words, cut the words: into letters, or before an ending."""
+    sample = tokenizer(next(batches(labelled or text, _SCRIPT_SAMPLE), []))
+    words = sample.vocabulary
+    is_letter = np.isin(words.kinds[words.starts], (CASELESS, IDEOGRAPH))
+    if 2 * (is_letter & (words.ends - words.starts == 1))[sample.types].sum() > len(sample):
+        return replace(tokenizer, letters=True)
+
+    raw = [document for document in labelled if document.tokens is None]
+    corpus, whole = tokenizer(raw), " ".join(document.text for document in raw) + " "
+    spans = [[(span.start, span.end) for span in document.spans or ()] for document in raw]
+    starts, ends = laid_out(spans, corpus.origins).T
+    kinds = kinds_of(code_points(whole))
+    cut = ends[~np.isin(ends, corpus.ends)]
+    beside = np.append(starts[~np.isin(starts, corpus.starts)] - 1, cut)
+    if np.count_nonzero(kinds[beside] >= CASELESS) > _NAMES_IN_WORDS * len(starts):
+        return replace(tokenizer, letters=True)
+    stops = np.append(corpus.ends, len(whole))[np.searchsorted(corpus.ends, cut)]
+    rests = Counter(whole[end:stop] for end, stop in zip(cut.tolist(), stops.tolist(), strict=True))
+    enough = max(_FEWEST_ENDINGS, _NAMES_CUT * len(starts))
+    endings = (
+        r for r, n in rests.items() if n >= enough and r.isalpha() and len(r) <= LONGEST_ENDING
+    )
+    return replace(tokenizer, endings=tuple(endings))

@@ -12,12 +12,16 @@ from freshner.document import Document, Offsets, check_fit
 from freshner.kernels.compiled import Bytes, Codes, Ints, Mask
 from freshner.text import characters, scanner
 from freshner.text.corpus import Corpus, bounds_of, owners
-from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.keys import ABSENT, KeyIndex, word_keys
 from freshner.text.plain import Plain, markup_in
 from freshner.text.sentences import find_sentences
 from freshner.text.vocabulary import Vocabulary
 
 ORDINAL = "0"  # Among the abbreviations, it stands for every short number: "3. Mai".
+
+LONGEST_ENDING = 4  # Letters.
+
+_SHORTEST_STEM = 3
 
 # What a period after a word does. The last two do not end the sentence.
 _STOPS, _ABBREVIATES, _JOINS = range(3)
@@ -48,10 +52,13 @@ class Tokenizer:
     # These two may be given as words, as format 1 stores them, and are kept as keys.
     abbreviations: tuple[str | int, ...] = ()  # Without their period. Initials need not be listed.
     parted: tuple[str | int, ...] = ()  # Abbreviations whose period is a token even so.
+    letters: bool = False  # Whether each letter of a script without case is a token.
+    endings: tuple[str | int, ...] = ()  # They are parted from capitalised words: Obama-s.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "abbreviations", hashed(self.abbreviations))
         object.__setattr__(self, "parted", hashed(self.parted))
+        object.__setattr__(self, "endings", hashed(self.endings))
 
     def __call__(self, documents: Sequence[Document]) -> Corpus:
         """Tokens and sentences that a document brings are used as they are."""
@@ -66,6 +73,8 @@ class Tokenizer:
             edits, replacements = edits[kept], list(compress(replacements, kept))
         plain = Plain.of(written, edits, replacements)
         codes, kinds = plain.codes, characters.kinds_of(plain.codes)
+        if self.letters:
+            kinds = characters.as_ideographs(codes, kinds)
         limits = plain.to_seen(origins[1:] - 1)  # The space after each text.
         stretches = np.column_stack((np.append(0, limits[:-1] + 1)[: len(raw)], limits))
 
@@ -98,6 +107,8 @@ class Tokenizer:
     def _scan(self, codes: Codes, kinds: Bytes, texts: Ints) -> tuple[Ints, Ints, Mask]:
         """The tokens of these stretches, and which of them are an abbreviation's period."""
         starts, ends = scanner.find_tokens(codes, kinds, self._places, texts)
+        if self.endings:
+            starts, ends = self._without_endings(codes, kinds, starts, ends)
 
         periods = scanner.final_periods(kinds, starts, ends)
         stems, types = Vocabulary.intern(codes, starts[periods - 1], ends[periods - 1])
@@ -107,6 +118,19 @@ class Tokenizer:
         ends[joined - 1] += 1
         kept = roles != _JOINS
         return starts[kept], ends[kept], roles[kept] == _ABBREVIATES
+
+    def _without_endings(
+        self, codes: Codes, kinds: Bytes, starts: Ints, ends: Ints
+    ) -> tuple[Ints, Ints]:
+        cuts, known = np.zeros(len(starts), np.int64), np.array(self.endings, np.uint64)
+        for size in range(1, LONGEST_ENDING + 1):
+            words = np.flatnonzero(
+                (kinds[starts] == characters.UPPER) & (ends - starts >= size + _SHORTEST_STEM)
+            )
+            words = words[np.isin(word_keys(codes, ends[words] - size, ends[words]), known)]
+            cuts[words] = ends[words] - size
+        cut = np.flatnonzero(cuts)
+        return np.insert(starts, cut + 1, cuts[cut]), np.insert(ends, cut, cuts[cut])
 
     def _periods_after(self, stems: Vocabulary) -> Bytes:
         """Only a word that is listed, short or dotted needs a closer look."""

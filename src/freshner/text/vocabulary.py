@@ -35,7 +35,7 @@ class Vocabulary:
     def intern(cls, codes: Codes, starts: Ints, ends: Ints) -> tuple["Vocabulary", Ids]:
         """The distinct words among these tokens, typography folded, and each token's type."""
         keys = word_keys(codes, starts, ends)
-        tokens, as_written = _distinct(keys)
+        tokens, as_written = distinct(keys)
         written = cls.cut(codes, starts[tokens], ends[tokens])
         written.keys = keys[tokens]
         if not len(places := characters.foldable(written.codes)):
@@ -46,7 +46,7 @@ class Vocabulary:
         folded, order = cls(characters.code_points(text)), np.arange(len(written))
         order[odd] = len(written) + np.arange(len(odd))
         keys = np.concatenate((written.keys, folded.keys))[order]
-        kept, types = _distinct(keys)
+        kept, types = distinct(keys)
         vocabulary = cls.joined([written, folded]).take(order[kept])
         vocabulary.keys = keys[kept]
         return vocabulary, types.take(as_written)
@@ -82,11 +82,11 @@ class Vocabulary:
 
     def distinct(self) -> tuple["Vocabulary", Ids]:
         """Each word once, and the new type of each old one."""
-        kept, types = _distinct(self.keys)
+        kept, types = distinct(self.keys)
         return (self if len(kept) == len(self) else self.take(kept)), types
 
 
-def _distinct(keys: Keys) -> tuple[Ints, Ids]:
+def distinct(keys: Keys) -> tuple[Ints, Ids]:
     """The first place of each distinct key, and the number of each key."""
     ids = KeyIndex(len(keys)).add(keys)
     return _firsts(ids), ids

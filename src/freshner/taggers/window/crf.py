@@ -52,11 +52,19 @@ _NEGLIGIBLE = 0.01  # A gradient below this moves no n-gram's weight, which save
 
 
 def fit_crf(
-    examples: Examples, settings: WindowSettings, seed: int, jobs: int | None, title: str
+    examples: Examples,
+    settings: WindowSettings,
+    seed: int,
+    jobs: int | None,
+    title: str,
+    transitions: Floats | None = None,
 ) -> Weights:
-    """The steps are taken one after another. A second thread only prepares the next ones."""
+    """The steps are taken one after another. A second thread only prepares the next ones.
+
+    `transitions` that are given stay as they are.
+    """
     schedule = list(_schedule(examples, settings.epochs, seed))
-    learner = _Learner(examples, settings, seed)
+    learner = _Learner(examples, settings, seed, transitions)
 
     def minibatch(step: int) -> _Minibatch:
         random = np.random.default_rng((seed, step))
@@ -135,9 +143,12 @@ class _Parameters:
 
 
 class _Learner:
-    def __init__(self, examples: Examples, settings: WindowSettings, seed: int) -> None:
+    def __init__(
+        self, examples: Examples, settings: WindowSettings, seed: int, fixed: Floats | None = None
+    ) -> None:
         self.families, self.random = families(examples.keys), np.random.default_rng(seed)
-        transitions = free_transitions(examples.labels)
+        self.learns_transitions = fixed is None
+        transitions = free_transitions(examples.labels) if fixed is None else fixed
         width, columns = window.WIDTH * len(transitions), examples.types.entries.shape[1]
         units = settings.hidden if examples.vectors and not settings.blind else 0
         features = np.zeros((len(examples.keys), width), np.float32)
@@ -176,7 +187,8 @@ class _Learner:
         by_unit = by_row @ weights.entries[len(weights.hidden) :].T * slopes
         _update(weights.hidden, squares.hidden, types.entries.T @ by_unit, rate)
         _update(weights.entries, squares.entries, entries.T @ by_row * self.visible, rate)
-        _update(weights.transitions, squares.transitions, by_transition, rate)
+        if self.learns_transitions:
+            _update(weights.transitions, squares.transitions, by_transition, rate)
 
 
 def _feature_rate(vectors: int) -> float:

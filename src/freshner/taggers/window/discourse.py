@@ -39,15 +39,21 @@ def learn_separators(text: LabelledCorpus) -> tuple[str, ...]:
     return tuple(sorted(learned | {","}))
 
 
-def match_dynamic_lexicon(corpus: Corpus, names: Names, scores: Shorts, changed: Mask) -> None:
+def match_dynamic_lexicon(
+    corpus: Corpus, names: Names, scores: Shorts, changed: Mask, letters: bool = False
+) -> None:
     """Favour a name's label wherever else its words, or its last word, occur in the document.
 
     An entry is a run of types. Each name votes for its label with its probability, and the votes
     are shared among all the entry's occurrences: one name does not make a common word a name.
     """
     lengths = names.ends - names.starts
-    voters = np.append(np.flatnonzero(lengths <= _LONGEST_ENTRY), np.flatnonzero(lengths > 1))
-    starts = np.append(names.starts[lengths <= _LONGEST_ENTRY], names.ends[lengths > 1] - 1)
+    # Where tokens are letters, one alone stands for nothing.
+    whole = (lengths <= _LONGEST_ENTRY) & (lengths > letters)
+    parted = (lengths > 1) & (not letters)
+    if not len(voters := np.append(np.flatnonzero(whole), np.flatnonzero(parted))):
+        return
+    starts = np.append(names.starts[whole], names.ends[parted] - 1)
     order = np.argsort(starts, kind="stable")
     starts, voters = starts[order], voters[order]
     entries, matches = _match(

@@ -10,7 +10,8 @@ import numpy as np
 
 from freshner.kernels.compiled import Bytes, Codes, Floats, Ids, Ints, Keys, Mask, kernel
 from freshner.lexicon.lexicon import Lexicon
-from freshner.text.characters import CASELESS, COMBINING, DIGIT, HYPHEN
+from freshner.taggers.window.letters import InContext
+from freshner.text.characters import CASELESS, COMBINING, DIGIT, HYPHEN, kinds_of
 from freshner.text.corpus import ranges
 from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.vocabulary import Vocabulary
@@ -20,14 +21,16 @@ from freshner.text.vocabulary import Vocabulary
 ALWAYS, SURFACE, LENGTH, WORDS, AFFIXES, NGRAMS = FAMILIES = range(6)
 (
     _BIAS, _EDGE, _SHAPE, _KINDS, _NUMBER, _LENGTH,
-    _WORD, _STEM, _LAST_PART, _PREFIX, _SUFFIX, _ANYWHERE, _ENDING, _AT,
-) = range(0, 1400, 100)  # fmt: skip
+    _WORD, _STEM, _LAST_PART, _PREFIX, _SUFFIX, _ANYWHERE, _ENDING, _AT, _PAIR, _SCRIPTS,
+) = range(0, 1600, 100)  # fmt: skip
 
 _LONGEST = 24  # Characters past these count only in the whole word and its suffixes.
 _LONGEST_SHAPE = 6
 _LONGEST_AFFIX = 5
 _LONGEST_ENDING = 3
 _SHORTEST_STEM = 4
+_IN_CONTEXT = 5  # Features of a letter with its neighbours.
+_HIRAGANA, _KATAKANA, _AFTER_KANA = 0x3040, 0x30A0, 0x3100
 _MOST_FEATURES = 12 + 2 * _LONGEST_AFFIX + _LONGEST_ENDING + 2 * _LONGEST
 
 
@@ -41,8 +44,12 @@ class TypeFeatures:
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, known: KeyIndex, lexicon: Lexicon) -> "TypeFeatures":
-        keys, bounds = feature_keys(vocabulary)
-        features, entries = known.find(keys), lexicon.describe(vocabulary, keys, bounds[:-1])
+        words = vocabulary.alone if isinstance(vocabulary, InContext) else vocabulary
+        keys, bounds = feature_keys(words)
+        entries = lexicon.describe(words, keys, bounds[:-1])
+        if isinstance(vocabulary, InContext):
+            keys, bounds = _with_context(keys, bounds, vocabulary)
+        features = known.find(keys)
         return cls(bounds, features, entries).keeping(features != ABSENT)
 
     def take(self, rows: Ints) -> "TypeFeatures":
@@ -57,10 +64,46 @@ def families(keys: Keys) -> Bytes:
     return (keys & np.uint64(7)).astype(np.uint8)
 
 
+def knows_capitals(keys: Keys) -> bool:
+    """Whether weights with these features were trained on text that has any."""
+    features = feature_keys(Vocabulary.of(["Xx"]))[0]
+    return any(key in keys for key in features[families(features) == SURFACE])
+
+
 def feature_keys(vocabulary: Vocabulary) -> tuple[Keys, Ints]:
     """Every type's f1 to f3, then the edge's one feature, and the bounds between them."""
     lower = vocabulary.lower_case.codes
-    return _extract(vocabulary.codes, lower, vocabulary.kinds, vocabulary.starts, vocabulary.ends)
+    found = _extract(vocabulary.codes, lower, vocabulary.kinds, vocabulary.starts, vocabulary.ends)
+    return _with_context(*found, vocabulary) if isinstance(vocabulary, InContext) else found
+
+
+def _with_context(keys: Keys, bounds: Ints, types: InContext) -> tuple[Keys, Ints]:
+    letters = np.stack((types.before, types.codes[types.starts], types.after))
+    scripts = kinds_of(letters.ravel()).reshape(letters.shape).astype(np.int64)
+    scripts[(letters >= _HIRAGANA) & (letters < _AFTER_KANA)] = COMBINING + 1
+    scripts[(letters >= _KATAKANA) & (letters < _AFTER_KANA)] = COMBINING + 2
+    return _add_context(keys, bounds, types.alone.keys, types.before, types.after, scripts)
+
+
+@kernel
+def _add_context(
+    keys: Keys, bounds: Ints, words: Keys, before: Codes, after: Codes, scripts: Ints
+) -> tuple[Keys, Ints]:
+    """scripts: (3, types), of the letter before, the letter itself and the one after."""
+    new_bounds = bounds + _IN_CONTEXT * np.minimum(np.arange(len(bounds)), len(words))
+    new = np.empty(new_bounds[-1], np.uint64)
+    for word in range(len(words)):
+        n = new_bounds[word]
+        left, right = np.uint64(before[word]), np.uint64(after[word])
+        new[n] = _key(WORDS, _PAIR, words[word] + left)
+        new[n + 1] = _key(WORDS, _PAIR + 1, words[word] + right)
+        new[n + 2] = _key(WORDS, _PAIR + 2, words[word] + (left << np.uint64(32)) + right)
+        new[n + 3] = _key(SURFACE, _SCRIPTS, scripts[0, word] << 8 | scripts[1, word])
+        new[n + 4] = _key(SURFACE, _SCRIPTS + 1, scripts[1, word] << 8 | scripts[2, word])
+        for at in range(bounds[word], bounds[word + 1]):
+            new[n + _IN_CONTEXT + at - bounds[word]] = keys[at]
+    new[-1] = keys[-1]
+    return new, new_bounds
 
 
 @kernel

@@ -40,6 +40,10 @@ class WindowSettings(Struct, frozen=True):
         bool, Meta(description="The members of a list tend to share a label")
     ] = True
 
+    caseless: Annotated[
+        bool, Meta(description="Recase a sentence whose case says nothing, with weights of its own")
+    ] = True
+
     second_hand: Annotated[
         float, Meta(gt=0, le=1, description="The weight of a record with `tagged_by`, beside gold")
     ] = 0.5

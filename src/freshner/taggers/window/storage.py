@@ -1,7 +1,10 @@
 """A window tagger to plain data and back."""
 
+from typing import Any
+
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from freshner.lexicon.decisions import GRADES
@@ -38,11 +41,8 @@ def store(tagger: WindowTagger) -> Stored:
         lexicon.pretrained.units,
     )  # fmt: skip
     arrays = {
-        "weights.keys": weights.keys,
-        "weights.wide": weights.wide,
-        "weights.narrow": weights.narrow,
-        "weights.hidden": weights.hidden,
-        "weights.entries": weights.entries,
+        **_arrays_of(weights, "weights"),
+        **(_arrays_of(tagger.caseless, "caseless") if tagger.caseless else {}),
         "weights.transitions": weights.transitions,
         "lexicon.keys": lexicon.keys,
         "lexicon.counts": lexicon.counts,
@@ -85,19 +85,29 @@ def restore(stored: Stored) -> WindowTagger:
         Guesses(array("lexicon.guesses", np.int8, None, None)),
         array("lexicon.parts", np.int8, None, None),
     )
-    keys, tags = array("weights.keys", np.uint64, None), 2 * len(record.labels) + 1
+    tags = 2 * len(record.labels) + 1
     columns = TypeFeatures.of(Vocabulary.of([]), KeyIndex(0), lexicon).entries.shape[1]
-    hidden = array("weights.hidden", np.float32, columns, None)
-    wide = array("weights.wide", np.int16, None, WIDTH * tags)
-    weights = Weights(
-        keys,
-        wide,
-        array("weights.narrow", np.int16, len(keys) - len(wide), tags),
-        hidden,
-        array("weights.entries", np.float32, columns + hidden.shape[1], WIDTH * tags),
-        array("weights.transitions", np.float32, tags, tags),
-    )
+
+    def weights(name: str) -> Weights:
+        keys = array(f"{name}.keys", np.uint64, None)
+        hidden = array(f"{name}.hidden", np.float32, columns, None)
+        wide = array(f"{name}.wide", np.int16, None, WIDTH * tags)
+        return Weights(
+            keys,
+            wide,
+            array(f"{name}.narrow", np.int16, len(keys) - len(wide), tags),
+            hidden,
+            array(f"{name}.entries", np.float32, columns + hidden.shape[1], WIDTH * tags),
+            array("weights.transitions", np.float32, tags, tags),
+        )
+
+    caseless = weights("caseless") if "caseless.keys" in stored.arrays else None
     return WindowTagger(
         record.labels, record.tokenizer, record.method, record.settings,
-        lexicon, weights, record.separators, calibration=record.calibration,
+        lexicon, weights("weights"), record.separators, caseless, calibration=record.calibration,
     )  # fmt: skip
+
+
+def _arrays_of(weights: Weights, name: str) -> dict[str, NDArray[Any]]:
+    parts = ("keys", "wide", "narrow", "hidden", "entries")
+    return {f"{name}.{part}": getattr(weights, part) for part in parts}

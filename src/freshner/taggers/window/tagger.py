@@ -19,8 +19,11 @@ from freshner.taggers.protocol import (
     Uncertainty,
 )
 from freshner.taggers.window import discourse
+from freshner.taggers.window.casing import caseless_sentences, recased
 from freshner.taggers.window.decoding import Decoder
 from freshner.taggers.window.explanation import explain_words
+from freshner.taggers.window.features import knows_capitals
+from freshner.taggers.window.letters import in_context
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.svm import NATS_PER_MARGIN
 from freshner.taggers.window.table import TypeTable
@@ -46,12 +49,13 @@ class WindowTagger(TokenTagger):
     lexicon: Lexicon
     weights: Weights
     separators: tuple[str | int, ...]  # Of the members of a list. Words are kept as their keys.
+    caseless: Weights | None = None  # For recased sentences, with the same transitions.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "separators", hashed(self.separators))
 
     def decode(self, corpus: Corpus, examine: bool) -> tuple[Names, Uncertainty | None]:
-        scores, bounds = self._table.scores(corpus), corpus.sentences
+        (corpus, scores), bounds = self._read(corpus), corpus.sentences
         stretches = self._decoder.stretches(scores, bounds[:-1], bounds[1:])
         names = self._decoder.names(stretches)
         if len(names):
@@ -70,7 +74,7 @@ class WindowTagger(TokenTagger):
 
     def grades(self, corpus: Corpus) -> Bytes:
         """(tokens, labels): the local decision for each label, discretised for the lexicon."""
-        scores, bounds, labels = self._table.scores(corpus), corpus.sentences, len(self.labels)
+        scores, bounds, labels = self._read(corpus)[1], corpus.sentences, len(self.labels)
         if self.method == "svm":
             distances = np.maximum(scores[:, 1 : labels + 1], scores[:, labels + 1 :])
             distances = np.divide(distances, UNITS * NATS_PER_MARGIN, dtype=np.float32)
@@ -81,6 +85,26 @@ class WindowTagger(TokenTagger):
         chances = tags[:, 1 : labels + 1] + tags[:, labels + 1 :]
         grades[stretches.tokens] = self._graded(chances, _PROBABILITY_EDGES)
         return grades
+
+    @cached_property
+    def recases(self) -> bool:
+        can = len(self.lexicon.keys) and not self.tokenizer.letters
+        return bool(self.settings.caseless and can and knows_capitals(self.weights.keys))
+
+    def _read(self, corpus: Corpus) -> tuple[Corpus, Shorts]:
+        """The corpus as it is understood, and its scores: (tokens, tags)."""
+        if self.tokenizer.letters:
+            return corpus, self._table.scores(in_context(corpus))
+        if not self.recases or not len(odd := caseless_sentences(corpus, self.lexicon.index)):
+            return corpus, self._table.scores(corpus)
+        corpus = recased(corpus, odd, self.lexicon.index)
+        scores = self._table.scores(corpus)
+        if self.caseless:
+            tokens, bounds = corpus.tokens_of(odd)
+            present, types = np.unique(corpus.types[tokens], return_inverse=True)
+            part = Corpus.textless(corpus.vocabulary.take(present), types, bounds)
+            scores[tokens] = self._caseless_table.scores(part)
+        return corpus, scores
 
     def _graded(self, values: Floats, edges: Sequence[float]) -> Bytes:
         if not self.settings.decision_values:
@@ -93,7 +117,7 @@ class WindowTagger(TokenTagger):
     def _in_discourse(self, corpus: Corpus, scores: Shorts, names: Names) -> Names:
         changed = np.zeros(len(corpus), bool)
         if self.settings.discourse:
-            discourse.match_dynamic_lexicon(corpus, names, scores, changed)
+            discourse.match_dynamic_lexicon(corpus, names, scores, changed, self.tokenizer.letters)
         if self.settings.coordination:
             separates = self._separators.find(corpus.vocabulary.keys) != ABSENT
             discourse.coordinate(corpus, names, separates, scores, changed)
@@ -111,6 +135,11 @@ class WindowTagger(TokenTagger):
     @cached_property
     def _table(self) -> TypeTable:
         return TypeTable(self.weights, self.lexicon)
+
+    @cached_property
+    def _caseless_table(self) -> TypeTable:
+        assert self.caseless
+        return TypeTable(self.caseless, self.lexicon)
 
     @cached_property
     def _decoder(self) -> Decoder:

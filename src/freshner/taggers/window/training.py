@@ -1,5 +1,6 @@
 """Rössler's recipe: a weak classifier, a corpus lexicon, the full tagger, and once round again."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -21,16 +22,20 @@ from freshner.lexicon.vectors import learn_vectors, quantised, well_attested
 from freshner.lexicon.words import MOST_WORDS, WordCounts, count_words
 from freshner.taggers.protocol import MethodState
 from freshner.taggers.trainer import Method, Trainer, TrainingData
+from freshner.taggers.window.casing import recased
 from freshner.taggers.window.crf import fit_crf
 from freshner.taggers.window.discourse import learn_separators
 from freshner.taggers.window.examples import Examples
 from freshner.taggers.window.features import feature_keys
+from freshner.taggers.window.letters import in_context
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.storage import restore, store
 from freshner.taggers.window.svm import fit_svm
 from freshner.taggers.window.tagger import Learner, WindowTagger
+from freshner.taggers.window.window import Weights
 from freshner.text.names import LabelledCorpus
 
+_CASELESS_PASSES = 0.6  # Of the epochs.
 _MOST_PARTS = 100_000  # Rarer words are found inside others mostly by chance.
 
 
@@ -71,6 +76,27 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         lexicon = lexicon if labelled.labels == tagger.labels else self._lexicon(labelled)
         refitted = self._fit(labelled, lexicon, self.settings, "Training the tagger again")
         return replace(refitted, calibration=tagger.calibration)
+
+    def completed(self, tagger: WindowTagger, documents: Sequence[Document]) -> WindowTagger:
+        """With its weights for text whose case says nothing."""
+        if not tagger.recases:
+            return tagger
+        labelled, lexicon = self.aligned(documents), tagger.lexicon
+        if not len(self.words.counts):
+            # The counts are of this very text, and would give away the case of its rarest words.
+            others = lexicon.counts[:, 0] > 1
+            lexicon = Lexicon.of(lexicon.keys[others], lexicon.pretrained)
+            lexicon = replace(lexicon, counts=tagger.lexicon.counts[others] - 1)
+        every = np.arange(len(labelled.corpus.sentences) - 1)
+        corpus = recased(labelled.corpus, every, lexicon.index, afresh=True)
+        settings = structs.replace(
+            self.settings, epochs=math.ceil(_CASELESS_PASSES * self.settings.epochs)
+        )
+        weights = self._weights(
+            replace(labelled, corpus=corpus), lexicon, settings, "Training for text without case",
+            tagger.weights.transitions,
+        )  # fmt: skip
+        return replace(tagger, caseless=weights)
 
     @property
     def counted(self) -> Lexicon:
@@ -143,17 +169,25 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
     def _fit(
         self, labelled: LabelledCorpus, lexicon: Lexicon, settings: WindowSettings, title: str
     ) -> WindowTagger:
-        examples = Examples.of(labelled, lexicon, settings)
-        if self._learner == "crf":
-            weights = fit_crf(
-                examples, settings, self.data.seed, self.data.executor.local.jobs, title
-            )
-        else:
-            weights = fit_svm(examples, settings, self.data.seed, title)
         return WindowTagger(
             labelled.labels, self.tokenizer, self._learner, settings,
-            lexicon, weights, learn_separators(labelled),
+            lexicon, self._weights(labelled, lexicon, settings, title), learn_separators(labelled),
         )  # fmt: skip
+
+    def _weights(
+        self,
+        labelled: LabelledCorpus,
+        lexicon: Lexicon,
+        settings: WindowSettings,
+        title: str,
+        transitions: Floats | None = None,
+    ) -> Weights:
+        if self.tokenizer.letters:
+            labelled = replace(labelled, corpus=in_context(labelled.corpus))
+        examples, seed = Examples.of(labelled, lexicon, settings), self.data.seed
+        if self._learner == "svm":
+            return fit_svm(examples, settings, seed, title)
+        return fit_crf(examples, settings, seed, self.data.executor.local.jobs, title, transitions)
 
 
 CRF = Method(
