@@ -38,6 +38,9 @@ _FIRST_SPREAD = 0.15  # Of the hidden layer's weights.
 # How fast a family learns for its own word, for the next on either side, and for those further off.
 # The spelling of a neighbour is mostly noise, which a small text would learn by heart.
 _REACH = {AFFIXES: (1, 0.5, 0), NGRAMS: (1, 0, 0)}
+# Where tokens are letters, a name is known only by its pairs and triples, which are rare.
+_REACH_OF_LETTERS = dict.fromkeys(FAMILIES, (0.6, 0.6, 0.6)) | {WORDS: (2, 1.4, 1)}
+_PASSES_OVER_LETTERS = 3  # Times the epochs.
 
 # Softmax-margin: wrong tags are made to look better in training, so the right one must win clearly.
 # A missed name costs more, because a tagger misses more in new text than in its training text.
@@ -63,7 +66,8 @@ def fit_crf(
 
     `transitions` that are given stay as they are.
     """
-    schedule = list(_schedule(examples, settings.epochs, seed))
+    epochs = settings.epochs * (_PASSES_OVER_LETTERS if examples.are_letters else 1)
+    schedule = list(_schedule(examples, epochs, seed))
     learner = _Learner(examples, settings, seed, transitions)
 
     def minibatch(step: int) -> _Minibatch:
@@ -161,7 +165,9 @@ class _Learner:
         self.visible = np.ones(width, np.float32)  # The columns in which f3 and f4 may learn.
         self.visible[window.centre_part(len(transitions))] = not settings.blind
         distances = np.minimum(abs(np.arange(window.WIDTH) - window.CENTRE), 2)
-        reach = np.array([_REACH.get(family, (1, 1, 1)) for family in FAMILIES], np.float32)
+        self.missed = 0 if examples.are_letters else _MISSED_NAME
+        reaches = _REACH_OF_LETTERS if examples.are_letters else _REACH
+        reach = np.array([reaches.get(family, (1, 1, 1)) for family in FAMILIES], np.float32)
         self.rates = reach[:, distances].repeat(len(transitions), axis=1)
         self.rates *= _feature_rate(examples.vectors)
         self.rates[WORDS:] *= self.visible
@@ -177,7 +183,7 @@ class _Learner:
         rows += entries @ weights.entries
         edge = len(rows) - 1
         scores = window.window_scores(rows, batch.types, edge, batch.sentences)
-        by_token, by_transition = _gradients(scores, weights.transitions, batch)
+        by_token, by_transition = _gradients(scores, weights.transitions, batch, self.missed)
         by_row = window.row_gradients(by_token, batch.types, edge, batch.sentences)
 
         _update_features(
@@ -196,7 +202,9 @@ def _feature_rate(vectors: int) -> float:
     return float(max(_RATE / max(vectors / _FEW_VECTORS, 1) ** 0.4, _SLOWEST_RATE))
 
 
-def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[Floats, Floats]:
+def _gradients(
+    scores: Floats, transitions: Floats, batch: _Minibatch, missed: float = _MISSED_NAME
+) -> tuple[Floats, Floats]:
     """What the model expects, less what it expects among the paths that fit the labels."""
     tags, tokens = Chain(transitions), np.arange(len(scores))
 
@@ -215,7 +223,7 @@ def _gradients(scores: Floats, transitions: Floats, batch: _Minibatch) -> tuple[
         true_pairs = steps.reshape(transitions.shape).astype(np.float32)
 
     margins = np.full(len(transitions), _WRONG_TAG, np.float32)
-    margins[OUTSIDE] += _MISSED_NAME
+    margins[OUTSIDE] += missed
     by_tag, by_pair = expected(wrong * margins)
     weights = batch.weights
     return (by_tag - true_tags) * weights[:, None], (by_pair - true_pairs) * weights.mean()

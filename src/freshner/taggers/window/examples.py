@@ -17,6 +17,7 @@ from freshner.taggers.window.features import (
     families,
     feature_keys,
 )
+from freshner.taggers.window.letters import InContext
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.window import WIDTH
 from freshner.text.corpus import Corpus, ranges
@@ -55,6 +56,10 @@ class Examples:
             _weights(text, settings), text.second_hand & (settings.second_hand < 1), keys, types,
             vectors,
         )  # fmt: skip
+
+    @property
+    def are_letters(self) -> bool:
+        return isinstance(self.corpus.vocabulary, InContext)
 
     def unasked_tags(self, tokens: Ints | slice) -> Mask:
         """(tokens, tags): the B- and I- tags of the labels that a token was not labelled for."""
@@ -107,6 +112,8 @@ def _useful_features(text: LabelledCorpus, settings: WindowSettings) -> Keys:
     family = families(distinct)
     on = (family == ALWAYS) | (family == SURFACE) & settings.surface
     on |= (family == LENGTH) & settings.length | (family >= WORDS) & settings.ngrams
+    if isinstance(corpus.vocabulary, InContext):
+        on &= family <= WORDS  # A letter is its own prefix and suffix.
     seen[~on] = 0
     order = np.argsort(-seen, kind="stable")[
         : _MOST_WEIGHTS // (WIDTH * (2 * len(text.labels) + 1))

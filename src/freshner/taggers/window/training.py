@@ -123,7 +123,8 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         if not len(lexicon.keys):
             # Counts need no labels, so the labelled text can give them where there is no other.
             counts = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
-            return self._of_words(counts) if settings.case_counts else lexicon
+            has_case = settings.case_counts and not self.tokenizer.letters
+            return self._of_words(counts) if has_case else lexicon
         if settings.lexicon:
             first = structs.replace(settings, blind=settings.blind_first)
             weak = self._fit(labelled, lexicon, first, "Training the weak classifier")
