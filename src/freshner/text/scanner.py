@@ -12,6 +12,7 @@ from freshner.text.characters import (
     INVISIBLE,
     LOWER,
     PERIOD,
+    SLASH,
     SPACE,
     UPPER,
 )
@@ -67,6 +68,8 @@ def _word_end(codes: Codes, kinds: Bytes, places: Bytes, at: int) -> int:
             joins = before == DIGIT and after == DIGIT and places[PERIOD] & INSIDE != 0
         elif kind == PERIOD and before == LOWER and after == UPPER:  # "z.B." but not "the end.Then"
             joins = kinds[at - 2] != LOWER and places[PERIOD] & INSIDE != 0
+        elif kind == SLASH and before == LOWER and after == UPPER and kinds[at + 2] == LOWER:
+            joins = False  # Hamburg/Bremen, whatever the corpus does.
         elif kind == APOSTROPHE and not places[kind] & INSIDE:
             joins = _is_in_a_name(codes, kinds, places[kind], at)
         else:

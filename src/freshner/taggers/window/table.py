@@ -9,7 +9,7 @@ from freshner.kernels.simd_int16 import SIMD_INT16
 from freshner.lexicon.lexicon import Lexicon
 from freshner.parallel.forks import delaying_forks
 from freshner.taggers.window.features import TypeFeatures
-from freshner.taggers.window.window import Weights, whole_scores
+from freshner.taggers.window.window import Weights, centre_part, whole_scores
 from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.vocabulary import Vocabulary
@@ -36,6 +36,10 @@ class TypeTable:
             rows, places = self._look_up(corpus.vocabulary)
         tags = len(self._weights.transitions)
         return whole_scores(rows, tags, places.take(corpus.types), _EDGE, corpus.sentences)
+
+    def own_scores(self, words: Vocabulary) -> Shorts:
+        """(words, tags): what each says of itself, whatever stands beside it."""
+        return self._compute(words)[:-1, centre_part(len(self._weights.transitions))]
 
     def _look_up(self, vocabulary: Vocabulary) -> tuple[Shorts, Ids]:
         """Rows that no thread will change, and the place of each type among them."""

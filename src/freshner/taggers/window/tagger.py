@@ -23,6 +23,7 @@ from freshner.taggers.window.casing import caseless_sentences, recased
 from freshner.taggers.window.decoding import Decoder
 from freshner.taggers.window.explanation import explain_words
 from freshner.taggers.window.features import knows_capitals
+from freshner.taggers.window.initials import parted_at_initials
 from freshner.taggers.window.letters import in_context
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.svm import NATS_PER_MARGIN
@@ -60,6 +61,7 @@ class WindowTagger(TokenTagger):
         names = self._decoder.names(stretches)
         if len(names):
             names = self._in_discourse(corpus, scores, names)
+            names = parted_at_initials(corpus, names, self._table)
         return names, self._decoder.uncertainty(stretches, names, len(corpus)) if examine else None
 
     def explain(self, name: str, state: MethodState) -> Explanation:
