@@ -111,8 +111,8 @@ COMMANDS = {  # Each takes -q and --quiet too.
 ONLY_OF_COMMANDS = "output to force json quiet fail_on predictions"
 
 WINDOW_SETTINGS = """surface length ngrams blind lexicon blind_first decision_values bootstrap
-    case_counts vectors dimensions guesses parts discourse coordination second_hand epochs hidden
-    dropout cost"""
+    case_counts vectors dimensions guesses parts discourse coordination caseless second_hand epochs
+    hidden dropout cost"""
 SETTINGS = {
     "crf": WINDOW_SETTINGS,
     "svm": WINDOW_SETTINGS,

@@ -6,6 +6,7 @@ import pytest
 
 import freshner
 from freshner import InputError
+from freshner.io import LabelMap
 
 LONG = {"PER": "Person", "LOC": "Place"}
 SHORT = {"Person": "PER", "Place": "LOC"}
@@ -63,3 +64,9 @@ def test_a_refresh_and_a_check_keep_the_models_labels(model, long, later_news, t
 def test_a_map_that_makes_no_sense_is_refused(model, news, wrong):
     with pytest.raises(InputError, match="map"):
         freshner.evaluate(model, news(5, seed=2), map=wrong)
+
+
+def test_each_reading_of_a_vague_label_is_renamed():
+    renames = LabelMap.of({"PESSOA": "PER", "OBRA": "O"})
+    vague = ["PESSOA|LOCAL", "OBRA|PESSOA", "PER|PESSOA"]
+    assert list(map(renames.label, vague)) == ["PER|LOCAL", "PER", "PER"]

@@ -22,20 +22,20 @@ from freshner.scoring.comparison import readings_of, scored_names
 logger = logging.getLogger(__name__)
 
 CHANCE_OVERLAP = 0.2  # Of the names. Two samples of one text may share so many.
-_WITH_A_METRIC = ("to score against", "to study")  # There the metric says what `A|B` is.
 
 
 def labelled_documents(
-    source: Documents, purpose: str, beside: Sequence[Document] = ()
+    source: Documents, purpose: str, beside: Sequence[Document] = (), vague: bool = False
 ) -> list[Document]:
     """Those that have labels, with flat names. `purpose` ends "there are no names ...".
 
     An input that lacks a label of the others, or of the text `beside` them, is not labelled for it.
+    `vague` keeps labels such as A|B, for a metric to judge.
     """
     inputs = inputs_of(source)
     require_names(list(chain(*inputs)), purpose)
     inputs = [_flat([d for d in documents if d.spans is not None]) for documents in inputs]
-    if purpose not in _WITH_A_METRIC:
+    if not vague:
         inputs = list(map(_first_readings, inputs))
     case = LabelCase({}, settled=labels_in(beside))
     for document in chain(*inputs):

@@ -41,7 +41,11 @@ class LabelMap:
         return replace(document, spans=self.spans(document.spans), labelled_for=asked)
 
     def label(self, label: str) -> str:
-        return self.renames.get(label, label)
+        """Each reading of a vague label such as A|B is renamed."""
+        if label in self.renames or "|" not in label:
+            return self.renames.get(label, label)
+        readings = dict.fromkeys(map(self.label, label.split("|")))
+        return "|".join(reading for reading in readings if reading != NO_LABEL) or NO_LABEL
 
     def labels(self, labels: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(set(map(self.label, labels)) - {NO_LABEL}))

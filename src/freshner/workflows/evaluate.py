@@ -51,7 +51,7 @@ def evaluate(
     model = with_map(opened(model), renames.for_model())
     source = documents_of(relabelled(gold, renames))
     fixed = model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, source))
-    documents = labelled_documents(source, "to score against")
+    documents = labelled_documents(source, "to score against", vague=True)
     require_fair(documents)
     labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
     if not allow_taught:

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from freshner.kernels.compiled import Ints, Mask
+from freshner.taggers.window.chain import OUTSIDE
 from freshner.taggers.window.table import TypeTable
 from freshner.taggers.window.window import UNITS
 from freshner.text.characters import PERIOD, UPPER
 from freshner.text.corpus import Corpus, ranges
 from freshner.text.names import Names
 
-_OPENS = UNITS  # By so much a word must itself favour opening a name over going on with one.
+_LEADS, _RATHER_LEADS = 0.4 * UNITS, 2.5 * UNITS
 
 
 def parted_at_initials(corpus: Corpus, names: Names, table: TypeTable) -> Names:
@@ -29,10 +30,13 @@ def parted_at_initials(corpus: Corpus, names: Names, table: TypeTable) -> Names:
     if not chosen.any():
         return names
     cuts, owners = tokens[chosen] + 1, owners[chosen]
-    own = table.own_scores(words.take(corpus.types[cuts]))
-    begins = own[np.arange(len(own)), 1 + names.labels[owners]]
-    goes_on = own[np.arange(len(own)), 1 + own.shape[1] // 2 + names.labels[owners]]
-    cuts, owners = cuts[begins - goes_on > _OPENS], owners[begins - goes_on > _OPENS]
+    # A first name speaks for the next word as part of a name, and a surname for the one before.
+    before, after = table.neighbours(words.take(corpus.types[cuts]))
+    each, begins = np.arange(len(cuts)), 1 + names.labels[owners]
+    leads = after[each, begins + after.shape[1] // 2] - after[:, OUTSIDE]
+    follows = before[each, begins] - before[:, OUTSIDE]
+    is_first = (leads > _LEADS) & (leads - follows > _RATHER_LEADS)
+    cuts, owners = cuts[is_first], owners[is_first]
     parted = names.take(np.sort(np.append(np.arange(len(names)), owners)))
     starts, ends = (np.sort(np.append(edges, cuts)) for edges in (names.starts, names.ends))
     return replace(parted, starts=starts, ends=ends)

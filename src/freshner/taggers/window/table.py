@@ -9,7 +9,7 @@ from freshner.kernels.simd_int16 import SIMD_INT16
 from freshner.lexicon.lexicon import Lexicon
 from freshner.parallel.forks import delaying_forks
 from freshner.taggers.window.features import TypeFeatures
-from freshner.taggers.window.window import Weights, centre_part, whole_scores
+from freshner.taggers.window.window import CENTRE, WIDTH, Weights, whole_scores
 from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.vocabulary import Vocabulary
@@ -37,9 +37,10 @@ class TypeTable:
         tags = len(self._weights.transitions)
         return whole_scores(rows, tags, places.take(corpus.types), _EDGE, corpus.sentences)
 
-    def own_scores(self, words: Vocabulary) -> Shorts:
-        """(words, tags): what each says of itself, whatever stands beside it."""
-        return self._compute(words)[:-1, centre_part(len(self._weights.transitions))]
+    def neighbours(self, words: Vocabulary) -> tuple[Shorts, Shorts]:
+        """(words, tags): what each says of the token before it, and of the one after."""
+        parts = self._compute(words)[:-1].reshape(len(words), WIDTH, -1)
+        return parts[:, CENTRE - 1], parts[:, CENTRE + 1]
 
     def _look_up(self, vocabulary: Vocabulary) -> tuple[Shorts, Ids]:
         """Rows that no thread will change, and the place of each type among them."""

@@ -43,7 +43,7 @@ def study(
     chosen = settings_for(method, settings)
     require_metric(metric)
     unlabeled = None if text is None else documents_of(text)
-    given = labelled_documents(relabelled(labelled, LabelMap.of(map)), "to study")
+    given = labelled_documents(relabelled(labelled, LabelMap.of(map)), "to study", vague=True)
     documents = restricted(given, labels, metric)
     design = Design.of(documents, unlabeled, by, metric, seed)
     similarity = measure_similarity(design, seed, jobs)

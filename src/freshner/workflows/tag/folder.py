@@ -93,8 +93,8 @@ class _Ledger:
 
 
 def _origin(*causes: object) -> str:
-    # Stored ledgers were made without this option, and still hold as long as it is not given.
-    spelled = ascii(causes).replace(" id_field=None,", "")
+    # Stored ledgers were made without these options, and still hold as long as none is given.
+    spelled = ascii(causes).replace(" id_field=None,", "").replace(" map={},", "")
     return hashlib.sha256(spelled.encode()).hexdigest()
 
 
