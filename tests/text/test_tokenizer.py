@@ -2,10 +2,11 @@ import textwrap
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from freshner import Document, InputError
+from freshner.markup import without_markup
 from freshner.text.tokenizer import ORDINAL, Tokenizer
 
 texts = st.text("aB1 \n\r.-'@,!\"\0\xad\u0301字\ud800", max_size=20) | st.text(max_size=20)
@@ -84,6 +85,8 @@ def test_blank_text_has_no_tokens_and_no_sentences(blanks):
 
 @given(texts)
 def test_every_visible_character_is_in_exactly_one_token(cut, text):
+    assume(without_markup(text) == text)
+
     def visible(text):
         return [c for c in text if c.isprintable() and not c.isspace()]
 

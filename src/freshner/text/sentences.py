@@ -122,7 +122,8 @@ def _unwrap(kinds: Bytes, starts: Ints, ends: Ints, lines: Ints, breaks: Bytes) 
     for line in range(count - 1):
         token = lines[line + 1]
         filled = widths[line] + 1 + ends[token] - starts[token]
-        if items[line] < _ITEMS and filled >= max(_FULL_LINE * column, _NARROWEST_COLUMN):
+        is_listed = max(items[line], items[line + 1]) >= _ITEMS
+        if not is_listed and filled >= max(_FULL_LINE * column, _NARROWEST_COLUMN):
             breaks[token] = _WRAP
 
 

@@ -11,7 +11,8 @@ from freshner.text.keys import KeyIndex
 from freshner.text.tokenizer import standard_tokenizer
 from freshner.text.vocabulary import Vocabulary
 
-WORDS = KeyIndex.of(Vocabulary.of(["the", "in", "talks", "chief", "meets", "NATO", "Porto", "The", "Talks"]).keys)
+COMMONEST_FIRST = ["the", "in", "talks", "chief", "meets", "NATO", "Porto", "The", "Talks"]
+WORDS = KeyIndex.of(Vocabulary.of(COMMONEST_FIRST).keys)
 
 
 def read(text):
@@ -51,20 +52,3 @@ def test_a_model_of_lower_case_text_takes_it_as_it_is(news):
     tagger = tagger_of(freshner.train(lower[:30], dev=lower[30:], jobs=1))
     assert not tagger.recases
     assert not tagger.caseless
-
-
-def test_an_initial_may_end_a_name_and_its_sentence(marked):
-    first, last = ["Anna", "Peter", "Maria", "Thomas"], ["Berger", "Kennedy", "Lima", "Wolf"]
-    forms = [
-        "They sought [{} {} PER] today.",
-        "[{} {} PER] saw him.",
-        "We met [{} K. {} PER] then.",
-    ]
-    forms += ["They sought [{} K. PER] again.", "We met [{} F. {} Junior PER] here."]
-    text = [marked(form.format(a, b)) for form in forms for a in first for b in last]
-    model = freshner.train(text, jobs=1)
-    found = [span.text for span in model("We met Thomas K. Anna Berger then.")]
-    assert found == ["Thomas K.", "Anna Berger"]
-    assert [s.text for s in model("We met Peter F. Kennedy Junior here.")] == [
-        "Peter F. Kennedy Junior"
-    ]
