@@ -73,7 +73,7 @@ class Trainer(ABC, Generic[Settings, Trained]):
         if not len(labelled.names):
             raise InputError(
                 "no span begins and ends where tokens do. Offsets count code points from 0, "
-                "end excluded. For a script without spaces, give each record its `tokens`.",
+                "end excluded.",
                 documents[0].place,
             )
         if len(labelled.labels) > MOST_LABELS:
