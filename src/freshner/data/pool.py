@@ -147,7 +147,7 @@ class Pool:
 
     def opening(self, words: int, seed: int) -> Questions:
         """For a student that knows nothing yet: those that cover the most capitalised words."""
-        capitals: Doubles = 1.0 * self._capitalised
+        capitals = self._capitalised.astype(np.float64)
         capitals[self.corpus.sentences[:-1]] = 0
         if capitals.sum() <= _CASED * len(capitals):
             return self.random(words, seed)

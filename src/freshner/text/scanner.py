@@ -87,7 +87,7 @@ def _is_in_a_name(codes: Codes, kinds: Bytes, place: int, at: int) -> bool:
         return False
     if kinds[at - 1] == UPPER and kinds[at - 2] < DIGIT and kinds[at + 1] == UPPER:
         if codes[at - 1] in (ord("O"), ord("N"), ord("M")):
-            return kinds[at + 2] >= UPPER
+            return bool(kinds[at + 2] >= UPPER)
         # An article has no capital in the middle of a sentence.
         return (
             kinds[at + 2] == LOWER and kinds[at - 2] == SPACE and at > 2 and kinds[at - 3] == LOWER

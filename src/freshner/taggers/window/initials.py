@@ -23,8 +23,9 @@ def parted_at_initials(corpus: Corpus, names: Names, table: TypeTable) -> Names:
 
     def are_initials(tokens: Ints) -> Mask:
         starts, ends = words.starts[corpus.types[tokens]], words.ends[corpus.types[tokens]]
-        dotted: Mask = (words.kinds[starts] == UPPER) & (words.kinds[ends - 1] == PERIOD)
-        return dotted & (ends - starts == 2)
+        dotted: Mask = (ends - starts == 2) & (words.kinds[ends - 1] == PERIOD)
+        dotted &= words.kinds[starts] == UPPER
+        return dotted
 
     chosen = are_initials(tokens) & ~are_initials(tokens - 1) & ~are_initials(tokens + 1)
     if not chosen.any():
