@@ -42,6 +42,8 @@ CALLS = {
     "refresh": """model, text=None, *, labelled=None, gold=None, teacher=None, teacher_words=None,
         map=None, seed=None, jobs=None, cluster=None""",
     "score": "gold, predicted, *, labels=None, metric='exact', map=None, seed=0",
+    "serve": """model, *, host='127.0.0.1', port=8000, fixes=None,
+        ready=<built-in function print>""",
     "study": """labelled, *, by, text=None, method='crf', settings=None, labels=None,
         map=None, metric='exact', seed=0, jobs=None""",
     "suggest": "model, documents, n=200, *, random=False, map=None, seed=0, jobs=None",
@@ -60,8 +62,8 @@ ERRORS = {
 }
 MODEL_ATTRIBUTES = "labels manifest"
 MODEL_METHODS = {
-    "__call__": "text",
-    "pipe": "documents, *, jobs=None",
+    "__call__": "text, *, fixes=None",
+    "pipe": "documents, *, fixes=None, jobs=None",
     "save": "path, *, force=False",
     "tag_only": "",
     "tokenized": "document",
@@ -92,8 +94,10 @@ COMMANDS = {  # Each takes -q and --quiet too.
     "train": f"""-o --output --names --text --dev --vectors --method --set --tag-only --force
         --seed --jobs --cluster --json {TEACHER} {READING}""",
     "tag": f"-o --output --to --fixes --force --seed --jobs --cluster {READING}",
-    "eval": f"--labels --metric --fixes --allow-taught --seed --jobs --json {READING}",
-    "score": f"--labels --metric --seed --json {READING}",
+    "serve": "--host --port --fixes",
+    "eval": f"""-o --output --labels --metric --fixes --allow-taught --force --seed --jobs --json
+        {READING}""",
+    "score": f"-o --output --labels --metric --force --seed --json {READING}",
     "compare": f"--model --on --sample-words --splits --seed --jobs --cluster --json {READING}",
     "study": f"""-o --output --by --text --method --set --labels --metric --force --seed --jobs
         --json {READING}""",
@@ -108,7 +112,7 @@ COMMANDS = {  # Each takes -q and --quiet too.
     "convert": f"-o --output --to --force {READING}",
 }
 # Options that are no argument of the command's function: they say what to do with its result.
-ONLY_OF_COMMANDS = "output to force json quiet fail_on predictions"
+ONLY_OF_COMMANDS = "output to force json quiet fail_on predictions ready"
 
 WINDOW_SETTINGS = """surface length ngrams blind lexicon blind_first decision_values bootstrap
     case_counts vectors dimensions guesses parts discourse coordination caseless second_hand epochs
@@ -140,6 +144,15 @@ SCORE = keys("precision precision_interval recall recall_interval f1 f1_interval
 SCORES = SCORE | keys(
     "signature accuracy clean_accuracy", per_label=SCORE, identification=SCORE, relative=SCORE
 )
+EVALUATION = SCORES | keys(
+    errors=keys(
+        "missed spurious wrong_label wrong_boundary",
+        confusions=keys("gold predicted count"),
+        examples=keys("kind name gold predicted found count", contexts=keys("before name after")),
+    ),
+    seen=keys("recall gold"),
+    unseen=keys("recall gold"),
+)
 GAIN = keys("f1 interval")
 DISTANCE = keys("mean sd")
 SLOPE = keys("per_year interval")
@@ -157,8 +170,8 @@ REFRESH = keys(
     learned_names=keys("name label count old_count"),
 )
 JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` prints `study`'s.
-    "evaluate": SCORES,
-    "score": SCORES,
+    "evaluate": EVALUATION,
+    "score": EVALUATION,
     "refresh": REFRESH,
     "compare": keys(
         "on sample_words splits type_overlap token_overlap",

@@ -18,6 +18,7 @@ from .workflows.evaluate import evaluate as evaluate
 from .workflows.evaluate import score as score
 from .workflows.names import names as names
 from .workflows.refresh import refresh as refresh
+from .workflows.serve import serve as serve
 from .workflows.study import study as study
 from .workflows.suggest import suggest as suggest
 from .workflows.tag import tag as tag

@@ -96,3 +96,10 @@ def test_the_fixes_are_never_the_output(model, tmp_path):
     (path := tmp_path / "fixes.csv").write_text("Bodega,O")
     with pytest.raises(InputError, match="is an input too"):
         freshner.tag(model, Document(TEXT), fixes=path).write(path, to="jsonl")
+
+
+def test_a_model_takes_fixes_for_one_text_or_many(model):
+    text, fixes = "Heavy rain fell in Bodega all night.", {"Bodega": "ORG"}
+    assert [span.label for span in model(text, fixes=fixes)] == ["ORG"]
+    assert [span.label for span in next(model.pipe([text], fixes=fixes)).spans] == ["ORG"]
+    assert [span.label for span in model(text)] == ["LOC"]

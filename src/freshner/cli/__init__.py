@@ -18,6 +18,7 @@ from freshner.cli import (
     names,
     refresh,
     score,
+    serve,
     study,
     suggest,
     tag,
@@ -52,6 +53,7 @@ app = typer.Typer(
 app.command("demo")(demo.command)
 app.command("train")(train.command)
 app.command("tag")(tag.command)
+app.command("serve")(serve.command)
 app.command("eval")(evaluate.command)
 app.command("score")(score.command)
 app.command("compare")(compare.command)

@@ -4,7 +4,7 @@ import typer
 
 from freshner.cli import options
 from freshner.cli.reading import Reading, reads
-from freshner.cli.terminal import print_json
+from freshner.cli.report_folder import require_folder
 
 
 @reads
@@ -14,20 +14,24 @@ def command(
     gold: Annotated[
         list[str], typer.Argument(metavar="GOLD...", help="Files or folders of labelled text.")
     ],
+    output: options.ErrorReport = None,
     labels: options.Labels = None,
     metric: options.Metric = "exact",
     fixes: options.Fixes = None,
     allow_taught: Annotated[
         bool, typer.Option("--allow-taught", help="Also score text that the model was taught.")
     ] = False,
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
     """Tag labelled text and score the result."""
     from freshner import evaluate
-    from freshner.cli.views import show_scores
+    from freshner.cli.views.errors import report_evaluation
 
+    if output:
+        require_folder(output, gold, force=force)
     scores = evaluate(
         model,
         reading.main(gold),
@@ -39,4 +43,4 @@ def command(
         seed=seed,
         jobs=jobs,
     )
-    (print_json if json else show_scores)(scores)
+    report_evaluation(scores, output, force, json)

@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 
 _REGULAR = """
     allow_taught by cluster date_field date_format dev encoding fixes force gold id_field jobs
-    labelled labels map method metric model names on output random reference retokenize sample_words
+    labelled labels map method metric model names on output port random reference retokenize sample_words
     seed since skip_bad splits tag_column tag_names tag_only teacher teacher_words text text_field
     to tolerance top until vectors where
 """

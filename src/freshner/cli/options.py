@@ -51,6 +51,16 @@ Report = Annotated[
         "--output", "-o", metavar="DIR", callback=expanded, help="The folder for the report."
     ),
 ]
+ErrorReport = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="DIR",
+        callback=lambda output: output and expanded(output),
+        help="A folder for a report on the errors.",
+    ),
+]
 PERIODS = "day, week, month, quarter, semester, year, decade, a count such as 5y, or field:NAME."
 Method = Annotated[str, typer.Option(metavar="M", help="crf, svm, transformer, cotrain or lookup.")]
 Settings = Annotated[

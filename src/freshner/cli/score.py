@@ -4,7 +4,7 @@ import typer
 
 from freshner.cli import options
 from freshner.cli.reading import Reading, reads
-from freshner.cli.terminal import print_json
+from freshner.cli.report_folder import require_folder
 
 
 @reads
@@ -14,15 +14,19 @@ def command(
     predicted: Annotated[
         str, typer.Argument(metavar="PREDICTED", help="The same text with a tagger's names.")
     ],
+    output: options.ErrorReport = None,
     labels: options.Labels = None,
     metric: options.Metric = "exact",
+    force: options.Overwrite = False,
     seed: options.Seed = 0,
     json: options.Json = False,
 ) -> None:
     """Score the names that any tool wrote."""
     from freshner import score
-    from freshner.cli.views import show_scores
+    from freshner.cli.views.errors import report_evaluation
 
+    if output:
+        require_folder(output, [gold, predicted], force=force)
     scores = score(
         reading.main([gold]),
         reading.main([predicted]),
@@ -31,4 +35,4 @@ def command(
         map=reading.map,
         seed=seed,
     )
-    (print_json if json else show_scores)(scores)
+    report_evaluation(scores, output, force, json)

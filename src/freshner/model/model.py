@@ -8,6 +8,7 @@ from pathlib import Path
 
 from freshner.arguments import checked
 from freshner.batches import batches
+from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.sketch import Sketch
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.errors import InputError
@@ -41,18 +42,22 @@ class Model(Displayed):
     def labels(self) -> tuple[str, ...]:
         return self._tagger.labels
 
-    def __call__(self, text: str | Document) -> list[Span]:
-        """The names in one text."""
+    def __call__(self, text: str | Document, *, fixes: Fixes | None = None) -> list[Span]:
+        """The names in one text. `fixes` are as for `tag`."""
         if not isinstance(text, str | Document):
             raise InputError(f"a model takes one text, not {text!r:.60}. For many, use `pipe`.")
-        return self._names([text if isinstance(text, Document) else Document(text)])[0]
+        return fixed(self, fixes)._names([text if isinstance(text, Document) else Document(text)])[
+            0
+        ]
 
-    def pipe(self, documents: Documents, *, jobs: int | None = None) -> Iterator[Document]:
+    def pipe(
+        self, documents: Documents, *, fixes: Fixes | None = None, jobs: int | None = None
+    ) -> Iterator[Document]:
         """The documents with this model's names, lazily and in order.
 
         Strings in an iterable are texts. A string by itself is a path.
         """
-        yield from tagged(self, _texts_or_documents(documents), Threads(jobs))
+        yield from tagged(fixed(self, fixes), _texts_or_documents(documents), Threads(jobs))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model as a folder, and its training data beside it in `PATH.training`.
@@ -150,6 +155,11 @@ def tagged(model: Model, documents: Iterable[Document], executor: Executor) -> I
 def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
     """Only to tag with: fixes are not stored."""
     return Model(FixedTagger.of(model._tagger, fixes), model.manifest, model._training)
+
+
+def fixed(model: Model, fixes: Fixes | None) -> Model:
+    """With fixes as a user gives them, if there are any."""
+    return model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, ()))
 
 
 def with_map(model: Model, renames: LabelMap) -> Model:

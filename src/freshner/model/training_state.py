@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import msgspec
 
@@ -21,6 +21,7 @@ from freshner.model.reference import Reference
 from freshner.model.training_folder import Absence
 from freshner.stored import sound
 from freshner.taggers.protocol import MethodState
+from freshner.text.typography import name_key
 
 MOST_ANSWERS = 6_000_000  # Characters: about a million words. Beyond that, the oldest go.
 
@@ -126,6 +127,12 @@ class TrainingState:
     def labelled(self) -> LabelledData:
         files = self._present()
         return LabelledData.of(files) if files else LabelledData([], [], [], {})
+
+    def names(self) -> set[str]:
+        """The keys of those that the model was taught."""
+        data = self.labelled()
+        labelled = (span.text for document in data.taught for span in document.spans or ())
+        return set(map(name_key, chain(labelled, *data.lists.values())))
 
     def sketch(self) -> Sketch:
         """It is stored with the model, and so outlasts the rest. Format 1 has none."""

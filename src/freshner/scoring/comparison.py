@@ -4,7 +4,8 @@ The ruler counts only the characters that are not whitespace, through all docume
 can be compared however each was spaced, tokenised or cut into records.
 """
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,8 @@ from freshner.text.corpus import Corpus, bounds_of, owners, ranges
 from freshner.text.tokenizer import laid_out, standard_tokenizer
 
 _EXCERPT = 30  # Characters shown where two texts part.
+_CONTEXT = 60  # And on each side of a name.
+_SPACES = re.compile(r"[\s\ud800-\udfff]+")
 
 
 class Ruler:
@@ -34,6 +37,19 @@ class Ruler:
     def measure(self, offsets: Sequence[Sequence[Offsets]]) -> Ints:
         """(pairs, 2), from a list of offset pairs for each document."""
         return self.marks[laid_out(offsets, self.origins)]
+
+    def around(self, start: int, end: int) -> tuple[str, str, str]:
+        """A stretch of the ruler as it is written, between the whole words on either side."""
+        first, stop = bisect_right(self.marks, start) - 1, bisect_left(self.marks, end)
+        number = bisect_right(self.origins, first) - 1
+        low, high = self.origins[number], max(self.origins[number + 1] - 1, stop)
+        left, right = max(low, first - _CONTEXT), min(high, stop + _CONTEXT)
+        before, name, after = (
+            _SPACES.sub(" ", characters.text_of(self.joined[a:b]))
+            for a, b in ((left, first), (first, stop), (stop, right))
+        )
+        before = f"… {before.split(' ', 1)[-1]}" if left > low else before
+        return before, name, f"{after.rsplit(' ', 1)[0]} …" if right < high else after
 
     def excerpt(self, at: int) -> tuple[str, str | None]:
         """The text from a point on, and the place of its document."""

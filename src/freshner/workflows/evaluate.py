@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from freshner.arguments import checked
 from freshner.data.corrections import is_preannotated
@@ -18,13 +19,21 @@ from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import Documents, LabelMap, documents_of, relabelled
 from freshner.model.gold import new_to
-from freshner.model.model import AnyModel, opened, with_fixes, with_map
-from freshner.scoring.comparison import readings_of
+from freshner.model.model import AnyModel, opened, training_of, with_fixes, with_map
+from freshner.scoring.comparison import Comparison, readings_of
+from freshner.scoring.errors import Errors, Recall, errors_of, recall_by_familiarity
 from freshner.scoring.metrics import METRICS
 from freshner.scoring.scores import Scores, require_metric, score_documents
 from freshner.workflows.tag import tag
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Scores):
+    errors: Errors
+    seen: Recall | None  # On the names that the model was taught. None if that is not known.
+    unseen: Recall | None
 
 
 @checked
@@ -39,7 +48,7 @@ def evaluate(
     allow_taught: bool = False,
     seed: int = 0,
     jobs: int | None = None,
-) -> Scores:
+) -> Evaluation:
     """Tag the gold text and score the result.
 
     `map` renames labels on both sides, and `labels` then limits both to those labels.
@@ -63,7 +72,7 @@ def evaluate(
     _warn_of_mistyped(documents, fixed.labels)
     if fixed is not model:
         predictions = list(tag(fixed, documents, jobs=jobs))
-    return score_documents(documents, predictions, metric, labels, seed)
+    return _evaluation(documents, predictions, metric, labels, seed, training_of(model).names())
 
 
 @checked
@@ -75,7 +84,7 @@ def score(
     metric: str = "exact",
     map: Mapping[str, str] | None = None,
     seed: int = 0,
-) -> Scores:
+) -> Evaluation:
     """Score predictions for the same text, however it is spaced, tokenised or cut into records."""
     require_metric(metric)
     documents, predictions = (
@@ -92,7 +101,21 @@ def score(
     if any(is_preannotated(d) for d in documents):  # Other gold may be scored against itself.
         require_corrected(documents, predictions, None)
     _warn_of_mistyped(documents, labels_in(predictions))
-    return score_documents(documents, predictions, metric, labels, seed)
+    return _evaluation(documents, predictions, metric, labels, seed, ())
+
+
+def _evaluation(
+    gold: Sequence[Document],
+    predicted: Sequence[Document],
+    metric: str,
+    labels: Collection[str] | None,
+    seed: int,
+    taught: Collection[str],
+) -> Evaluation:
+    scores = score_documents(gold, predicted, metric, labels, seed)
+    comparison = Comparison(gold, predicted, labels, METRICS[metric].vague)
+    seen, unseen = recall_by_familiarity(comparison, taught) if taught else (None, None)
+    return Evaluation(**vars(scores), errors=errors_of(comparison), seen=seen, unseen=unseen)
 
 
 def _warn_of_mistyped(gold: Sequence[Document], labels: Collection[str]) -> None:

@@ -1,0 +1,1 @@
+"""What speaks HTTP. It needs the `web` extra."""
