@@ -18,4 +18,4 @@ def command(
     """Tag over HTTP, and take up the model anew when it is replaced."""
     from freshner import serve
 
-    serve(model, host=host, port=port, fixes=fixes, ready=lambda url: print(url, flush=True))
+    serve(model, host=host, port=port, fixes=fixes, ready=typer.echo)
