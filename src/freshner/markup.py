@@ -144,9 +144,14 @@ def edits(text: str, places: Iterable[int] | None = None) -> Iterator[Edit]:
 
 
 def plain(text: str) -> str:
-    """A name without the markup in it. One that is an address stays as it is."""
+    """A name without the markup in it. An address stays as it is.
+
+    No tagger puts markup at the edge of a name, so a name that has some there was meant so.
+    """
     parts, done = list[str](), 0
     for start, end, seen in edits(text):
+        if not seen.strip() and (start == 0 or end == len(text)):
+            return text
         if seen not in (URL, EMAIL):
             parts += (text[done:start], seen)
             done = end

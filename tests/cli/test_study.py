@@ -54,17 +54,18 @@ def test_the_demo_trains_tags_and_reports(run, here, monkeypatch):
     from freshner.data.splits import first_tokens
     from freshner.workflows.demo.addresses import labelled_addresses
 
-    few = [first_tokens([d], 700)[0] for d in labelled_addresses() if d.date.first.year < 1945]
+    few = [first_tokens([d], 350)[0] for d in labelled_addresses() if d.date.first.year < 1985]
     monkeypatch.setattr("freshner.workflows.demo.labelled_addresses", lambda: few)
     shown = run("demo -o out --jobs 1")
     report = json.loads((here / "out/report.json").read_text())
-    assert report["periods"] == ["1905-1924", "1925-1944"]
+    assert report["periods"] == ["1905-1924", "1925-1944", "1945-1964", "1965-1984"]
     assert f"{100 * report['cells'][1]['f1']:.1f}" in shown.out
     assert "model-labelled" in shown.err
     assert "model-labelled" in (here / "out/report.html").read_text(encoding="utf-8")
     assert json.loads((here / "out/check/report.json").read_text())["periods"][0]["names"] > 0
-    refreshed = run("info out/refreshed-model --json").json["refresh"]
-    assert f"{100 * refreshed['after']['f1']:.1f}" in shown.out
+    refreshed = run("info out/refreshed-model --json").json
+    assert f"{100 * refreshed['refresh']['after']['f1']:.1f}" in shown.out
+    assert refreshed["teacher"]["words"] > 1000
     monkeypatch.setattr("freshner.demo", lambda **_: sys.exit(9))
     assert run("demo -o out").status == 9  # It gets as far as the work, without --force.
     tagged = run("tag out/demo-model -", stdin="It is the duty of the Congress to act.").records

@@ -51,7 +51,7 @@ def test_a_label_must_be_spelled_as_in_the_other_inputs():
 def test_a_vague_label_is_learned_as_its_first_reading_and_scored_as_it_is():
     documents = [named("PER|ORG"), named("ORG|LOC|PER")]
     assert labels_in(labelled_documents(documents, "to learn from")) == {"PER", "ORG"}
-    assert labels_in(labelled_documents(documents, "to score against")) == {
+    assert labels_in(labelled_documents(documents, "to score against", vague=True)) == {
         "PER|ORG",
         "ORG|LOC|PER",
     }

@@ -51,7 +51,7 @@ def check(reference_model):
 @pytest.fixture(scope="module")
 def nameless(news):
     draw, words = random.Random(0), re.findall(r"\b[a-z]+", " ".join(d.text for d in news(20)))
-    return [Document(" ".join(draw.choices(words, k=25)) + ".") for _ in range(300)]
+    return [Document(" ".join(draw.choices(words, k=25)).capitalize() + ".") for _ in range(300)]
 
 
 @pytest.mark.parametrize("by", [None, "month", "field:month"])

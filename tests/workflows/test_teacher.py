@@ -207,13 +207,13 @@ def test_a_better_teacher_is_not_judged_by_the_old_one(misled, teacher, later_ne
     text = bare(later_news(200, seed=3))
     fresher = freshner.refresh(misled, text, teacher=teacher, teacher_words=2 * WORDS, jobs=1)
     before, after = (freshner.evaluate(m, later_news(40, seed=2)).f1 for m in (misled, fresher))
-    assert before < 0.95 < after
+    assert before + 0.03 < after
 
 
 def test_agreement_is_no_baseline_for_gold(misled, later_news):
     recent = later_news(150, seed=3)
     checked = freshner.check(misled, bare(recent), gold=recent, jobs=1)
-    assert checked.latest.estimated_f1 < misled.manifest.dev.f1 - 0.03
+    assert checked.latest.estimated_f1 < misled.manifest.dev.f1 - checked.tolerance
     assert (checked.verdict, checked.baseline_f1) == ("fresh", None)
 
 

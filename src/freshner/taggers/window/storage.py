@@ -31,6 +31,7 @@ class _Record(msgspec.Struct, omit_defaults=True):
     calibration: Calibration
     decision_columns: int
     pretrained: Units = "words"
+    has_caseless: bool = False
 
 
 def store(tagger: WindowTagger) -> Stored:
@@ -38,7 +39,7 @@ def store(tagger: WindowTagger) -> Stored:
     record = _Record(
         tagger.method, tagger.labels, tagger.settings, tagger.tokenizer,
         tagger.separators, tagger.calibration, lexicon.decisions.shape[1],
-        lexicon.pretrained.units,
+        lexicon.pretrained.units, tagger.caseless is not None,
     )  # fmt: skip
     arrays = {
         **_arrays_of(weights, "weights"),
@@ -101,7 +102,7 @@ def restore(stored: Stored) -> WindowTagger:
             array("weights.transitions", np.float32, tags, tags),
         )
 
-    caseless = weights("caseless") if "caseless.keys" in stored.arrays else None
+    caseless = weights("caseless") if record.has_caseless else None
     return WindowTagger(
         record.labels, record.tokenizer, record.method, record.settings,
         lexicon, weights("weights"), record.separators, caseless, calibration=record.calibration,
