@@ -34,7 +34,13 @@ def test_a_title_keeps_its_inner_capitals():
 
 
 @pytest.mark.parametrize(
-    "text", ["Ana Lima , Rui Costa , Porto", "Ana left\n\nporto\n\nRui left", "The Talks end soon"]
+    "text",
+    [
+        "Ana Lima , Rui Costa , Porto",
+        "Ana left\n\nporto\n\nRui left",
+        "The Talks end soon",
+        "wir sahen ihn dort nie",
+    ],
 )
 def test_case_that_says_something_is_left_alone(text):
     assert " ".join(read(text)) == " ".join(text.split())

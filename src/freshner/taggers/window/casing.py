@@ -12,13 +12,14 @@ from freshner.kernels.compiled import Bytes, Ids, Ints, Mask, kernel
 from freshner.text import characters
 from freshner.text.characters import HYPHEN, LOWER, UPPER
 from freshner.text.corpus import Corpus, bounds_of
-from freshner.text.keys import KeyIndex
+from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.vocabulary import Vocabulary
 
 # How a word is written. Headlines leave short words in lower case.
 _UNCASED, _SHORT_LOWER, _LOWER, _CAPITALISED, _CAPITALS = range(5)
 _SHORT = 3  # Letters.
 _FEWEST_CAPITALISED = 3
+_LONGEST_NAME, _KNOWN = 4, 0.2  # Of a longer sentence's words, so many must be known.
 _NEEDLESS = 0.2  # Of a title's capitalised words, at least so many are commoner in lower case.
 
 
@@ -44,7 +45,20 @@ def caseless_sentences(corpus: Corpus, words: KeyIndex) -> Ints:
         is_needless[bounds[:-1]] = False
         needless = np.diff(bounds_of(is_needless)[bounds])
         found[titles] |= needless >= _NEEDLESS * capitalised[titles]
-    return np.flatnonzero(found)
+    return _of_known_words(corpus, np.flatnonzero(found), styles, words)
+
+
+def _of_known_words(corpus: Corpus, sentences: Ints, styles: Bytes, words: KeyIndex) -> Ints:
+    """In another language, recasing would make a name of every word."""
+    if not len(sentences):
+        return sentences
+    tokens, bounds = corpus.tokens_of(sentences)
+    present, types = np.unique(corpus.types[tokens], return_inverse=True)
+    is_word = styles[present] != _UNCASED
+    is_known = is_word & (words.find(corpus.vocabulary.take(present).lower_case.keys) != ABSENT)
+    known, count = (np.diff(bounds_of(each[types])[bounds]) for each in (is_known, is_word))
+    kept: Ints = sentences[(count <= _LONGEST_NAME) | (known >= _KNOWN * count)]
+    return kept
 
 
 def recased(corpus: Corpus, sentences: Ints, words: KeyIndex, afresh: bool = False) -> Corpus:

@@ -22,7 +22,7 @@ from freshner.text.tokenizer import Tokenizer
 from freshner.text.vocabulary import Vocabulary
 
 
-class _Record(msgspec.Struct, omit_defaults=True):
+class _Record(msgspec.Struct):
     method: Learner
     labels: tuple[str, ...]
     settings: WindowSettings
