@@ -45,7 +45,7 @@ def counts(result: Evaluation) -> dict[Kind, int]:
 
 
 def advice(result: Evaluation) -> str:
-    seen, unseen = (part and part.recall for part in (result.seen, result.unseen))
+    seen, unseen = (part.recall if part else None for part in (result.seen, result.unseen))
     if not any((by_kind := counts(result)).values()):
         return "It makes no error on this text."
     if seen is not None and unseen is not None and seen - unseen > _WIDE_GAP:

@@ -51,7 +51,7 @@ def tagging_app(watched: Watched) -> FastAPI:
         with metrics.latency.time(), metrics.errors.count_exceptions():
             body = await json_body(request, MOST_BYTES)
             try:
-                queue.put_nowait((_documents_in(body), answer := asyncio.Future()))
+                queue.put_nowait((_documents_in(body), answer := asyncio.Future[list[Document]]()))
                 lines = list(jsonl.write(await answer))
             except InputError as error:
                 raise HTTPException(422, str(error)) from None

@@ -24,10 +24,10 @@ def _show(result: Evaluation) -> None:
     kinds = [f"{errors.KINDS[kind].lower()} {n:,}" for kind, n in errors.counts(result).items()]
     confused = [f"{c.gold} as {c.predicted} {c.count:,}" for c in found.confusions[:_SHOWN]]
     out.print(f"\nErrors: {', '.join(kinds)}.")
-    for line in filter(
-        None, [confused and f"Confused: {', '.join(confused)}.", errors.familiarity(result)]
-    ):
-        out.print(plain(line))
+    if confused:
+        out.print(plain(f"Confused: {', '.join(confused)}."))
+    if recalls := errors.familiarity(result):
+        out.print(recalls)
     for example in found.examples[:_SHOWN]:
         out.print(plain(f"{example.count:>5,} × {example.name}: {errors.mistake(example)}"))
     out.print(errors.advice(result))
