@@ -172,7 +172,7 @@ def basis(check: Check) -> str:
     """Where the estimates come from."""
     sources = {
         "confidence": "the tagger's own doubts",
-        "teacher": "its agreement with the teacher on a fair sample",
+        "teacher": "agreement with the teacher on a fair sample",
         "gold": "the gold labels",
     }
     used = [sources[by] for by in sources if any(p.estimated_by == by for p in check.periods)]
