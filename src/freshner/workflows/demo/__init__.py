@@ -51,8 +51,8 @@ def demo(*, seed: int = 0, jobs: int | None = None) -> Demo:
     true_f1 = [score_documents(own, list(model.pipe(own, jobs=jobs))).f1 for own in later]
     fresher = refresh(
         model,
-        _unlabeled([*later[-2], *later[-1][1::2]]),
-        gold=later[-1][::2],
+        _unlabeled([*later[-2], *later[-1][::3]]),
+        gold=[address for number, address in enumerate(later[-1]) if number % 3],
         teacher=recorded_teacher(documents[0].meta["model_labelled_by"], documents),
         teacher_words=TEACHER_WORDS,
         jobs=jobs,
