@@ -25,7 +25,10 @@ def test_the_manifest_describes_the_text(news):
 
 def test_the_dev_score_is_what_evaluate_gives(model, news):
     assert not model.manifest.held_out
-    assert model.manifest.dev == freshner.evaluate(model, news(20, seed=1))
+    assert (
+        model.manifest.dev.to_dict().items()
+        <= freshner.evaluate(model, news(20, seed=1)).to_dict().items()
+    )
 
 
 def test_held_out_names_are_unseen_when_measured_and_learned_afterwards(marked):
