@@ -146,7 +146,7 @@ def manifest_of(fitted: Fitted, teaching: Teaching | None) -> Manifest:
     trainer, data = fitted.trial.trainer, fitted.trial.data
     documents, text = data.documents, trainer.archive.coverage
     labelled = Coverage.of(documents, len(trainer.tokenizer(documents)))
-    counts = label_counts([*documents, *data.answers]) + Counter(
+    counts = label_counts(data.taught) + Counter(
         {k: len(entries) for k, entries in data.lists.items()}
     )
     return Manifest(

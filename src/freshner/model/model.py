@@ -46,9 +46,8 @@ class Model(Displayed):
         """The names in one text. `fixes` are as for `tag`."""
         if not isinstance(text, str | Document):
             raise InputError(f"a model takes one text, not {text!r:.60}. For many, use `pipe`.")
-        return fixed(self, fixes)._names([text if isinstance(text, Document) else Document(text)])[
-            0
-        ]
+        document = text if isinstance(text, Document) else Document(text)
+        return fixed(self, fixes)._names([document])[0]
 
     def pipe(
         self, documents: Documents, *, fixes: Fixes | None = None, jobs: int | None = None
