@@ -26,6 +26,7 @@ from freshner.taggers.window.features import knows_capitals
 from freshner.taggers.window.initials import parted_at_initials
 from freshner.taggers.window.letters import in_context
 from freshner.taggers.window.settings import WindowSettings
+from freshner.taggers.window.slashes import joined_at_slashes
 from freshner.taggers.window.svm import NATS_PER_MARGIN
 from freshner.taggers.window.table import TypeTable
 from freshner.taggers.window.window import UNITS, Weights
@@ -62,6 +63,8 @@ class WindowTagger(TokenTagger):
         if len(names):
             names = self._in_discourse(corpus, scores, names)
             names = parted_at_initials(corpus, names, self._table)
+            if "/" in self.tokenizer.inside:
+                names = joined_at_slashes(corpus, names, self.lexicon.index)
         return names, self._decoder.uncertainty(stretches, names, len(corpus)) if examine else None
 
     def explain(self, name: str, state: MethodState) -> Explanation:
