@@ -98,7 +98,7 @@ class RandomSampler:
         self._pool: list[tuple[int, Sentence]] = []
 
     def add(self, batch: Sentences, new: Mask) -> None:
-        sort_keys = _mixed(batch.fingerprints ^ self._salt)
+        sort_keys = mixed(batch.fingerprints ^ self._salt)
         if len(self._pool) == self._held:
             new = new & (sort_keys < self._pool[-1][0])
         ranked = np.argsort(sort_keys)
@@ -142,7 +142,7 @@ def _are_alike(words: frozenset[int], others: frozenset[int]) -> bool:
     return shared >= _ALIKE * (len(words) + len(others) - shared)
 
 
-def _mixed(keys: Keys) -> Keys:
+def mixed(keys: Keys) -> Keys:
     """SplitMix64's last step, after which keys that were close are far apart."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)

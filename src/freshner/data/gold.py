@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from freshner.data.corrections import uncorrected
+from freshner.data.fair_sample import is_confirmed
 from freshner.data.leaks import masked, untaught
 from freshner.data.partial import LabelRates
 from freshner.document import TAGGED_BY, Document, Span, flattened
@@ -148,6 +149,13 @@ def require_corrected(
     labelled: Sequence[Document], predicted: Sequence[Document], dev_f1: float | None
 ) -> None:
     """Refuse labels that are still the tagger's, and warn of any that some tagger wrote."""
+    if any(map(is_confirmed, labelled)):  # A person has seen each of these, however few changed.
+        pairs = [
+            pair for pair in zip(labelled, predicted, strict=False) if not is_confirmed(pair[0])
+        ]
+        if not pairs or len(labelled) != len(predicted):
+            return
+        labelled, predicted = zip(*pairs, strict=True)
     if run := uncorrected(labelled, predicted, dev_f1):
         first, last = labelled[run[0]], labelled[run[-1]]
         until = last.place or last.id

@@ -1,7 +1,7 @@
 """The sentences that a teacher could be asked about, and which of them to spend its time on."""
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -74,13 +74,13 @@ class Pool:
         """`weights` say how much an error in each document matters."""
         self.documents, self.corpus = documents, _in_short_sentences(tokenizer(documents))
         self._weights = np.array(weights) if weights else np.ones(len(documents))
-        self._sentences = Sentences.of(documents, self.corpus)
-        self._lengths = np.diff(self.corpus.sentences)
+        self.sentences = Sentences.of(documents, self.corpus)
+        self.lengths = np.diff(self.corpus.sentences)
         repeats, seen = Repeats(), _in_short_sentences(tokenizer(known))
         repeats.first_seen(sentence_keys(seen))
-        self._open: Mask = repeats.first_seen(self._sentences.fingerprints)
-        self._open &= self._sentences.have_words
-        self._open &= ~np.isin(self.corpus.fingerprints(), seen.fingerprints())
+        self.open: Mask = repeats.first_seen(self.sentences.fingerprints)
+        self.open &= self.sentences.have_words
+        self.open &= ~np.isin(self.corpus.fingerprints(), seen.fingerprints())
 
     @classmethod
     def of(
@@ -105,7 +105,7 @@ class Pool:
     @property
     def words(self) -> int:
         """How many are left."""
-        return int(self._lengths[self._open].sum())
+        return int(self.lengths[self.open].sum())
 
     @property
     def passages(self) -> Passages:
@@ -115,25 +115,36 @@ class Pool:
 
     def random(self, words: int, seed: int) -> Questions:
         """A fair sample of at most so many words."""
-        order = np.random.default_rng(seed).permutation(np.flatnonzero(self._open))
-        return self._take(order[np.cumsum(self._lengths[order]) <= words])
+        order = np.random.default_rng(seed).permutation(np.flatnonzero(self.open))
+        return self._take(order[np.cumsum(self.lengths[order]) <= words])
 
     def covering(self, words: int, errors: Doubles) -> Questions:
         """Greedily, those whose words stand for most of these `errors`, which are one per token."""
-        corpus, count = self.corpus, len(self._open)
+        chosen = []
+        for at in self.by_worth(
+            errors, self._costs, self.open, lambda at: self.lengths[at] <= words
+        ):
+            words -= self.lengths[at]
+            chosen.append(at)
+        return self._take(np.array(chosen, np.int64))
+
+    def by_worth(
+        self, errors: Doubles, costs: Doubles, among: Mask, fits: Callable[[int], bool]
+    ) -> Iterator[int]:
+        """Sentences, each with the most errors for its cost that those before it did not cover."""
+        corpus, count = self.corpus, len(self.open)
         tokens = np.flatnonzero(errors > _SLIGHT)
         weighed = errors[tokens] * self._weights[owners(corpus.documents, tokens)]
         stakes = np.bincount(corpus.types[tokens], weighed, len(corpus.vocabulary)) ** _STAKE
         pairs = np.unique(owners(corpus.sentences, tokens) * len(stakes) + corpus.types[tokens])
         sentences, types = np.divmod(pairs, len(stakes))
-        bounds, costs = np.searchsorted(sentences, np.arange(count + 1)), self._costs
+        bounds = np.searchsorted(sentences, np.arange(count + 1))
         worth = np.bincount(sentences, stakes[types], count) / costs
-        heap = [(-worth[at], at) for at in np.flatnonzero(self._open).tolist()]
+        heap = [(-worth[at], at) for at in np.flatnonzero(among).tolist()]
         heapq.heapify(heap)
-        chosen = []
         while heap:  # A sentence's worth can only fall, so only the leader's is worked out again.
             _, at = heapq.heappop(heap)
-            if self._lengths[at] > words:
+            if not fits(at):
                 continue
             doubted = types[bounds[at] : bounds[at + 1]]
             entry = (-stakes[doubted].sum() / costs[at], at)
@@ -141,17 +152,27 @@ class Pool:
                 heapq.heappush(heap, entry)
             else:
                 stakes[doubted] *= _COVERED
-                words -= self._lengths[at]
-                chosen.append(at)
-        return self._take(np.array(chosen, np.int64))
+                yield at
 
     def opening(self, words: int, seed: int) -> Questions:
         """For a student that knows nothing yet: those that cover the most capitalised words."""
-        capitals = self._capitalised.astype(np.float64)
-        capitals[self.corpus.sentences[:-1]] = 0
-        if capitals.sum() <= _CASED * len(capitals):
+        if not self.capitals.any():
             return self.random(words, seed)
-        return self.covering(words, capitals)
+        return self.covering(words, self.capitals.astype(np.float64))
+
+    @cached_property
+    def capitals(self) -> Mask:
+        """(tokens,) Capitalised inside a sentence. None are, if the text does not mark names so."""
+        capitals = self._capitalised
+        capitals[self.corpus.sentences[:-1]] = False
+        return capitals & bool(capitals.sum() > _CASED * len(capitals))
+
+    @cached_property
+    def is_prose(self) -> Mask:
+        """(sentences,) Headlines and lists are full of doubts, but a teacher is as unsure of them."""
+        starts = self.corpus.sentences[:-1]
+        words = np.add.reduceat(self.sentences.words != 0, starts, dtype=np.int64)
+        return np.add.reduceat(self._capitalised, starts, dtype=np.int64) <= _PROSE * words
 
     @property
     def _capitalised(self) -> Mask:
@@ -161,17 +182,12 @@ class Pool:
 
     @cached_property
     def _costs(self) -> Doubles:
-        """Headlines and lists are full of doubts, but a teacher is as unsure of them."""
-        starts = self.corpus.sentences[:-1]
-        words = np.add.reduceat(self._sentences.words != 0, starts, dtype=np.int64)
-        capitals = np.add.reduceat(self._capitalised, starts, dtype=np.int64)
-        factors = np.where(capitals > _PROSE * words, _NOT_PROSE, 1)
-        return (factors * self._lengths**_COST).astype(np.float64)
+        return (np.where(self.is_prose, 1, _NOT_PROSE) * self.lengths**_COST).astype(np.float64)
 
     def _take(self, chosen: Ints) -> Questions:
-        self._open[chosen] = False
-        sentences = [self._sentences.labelled(at) for at in chosen.tolist()]
-        return Questions(sentences, self._lengths[chosen].tolist())
+        self.open[chosen] = False
+        sentences = [self.sentences.labelled(at) for at in chosen.tolist()]
+        return Questions(sentences, self.lengths[chosen].tolist())
 
 
 def sample_of(documents: Iterable[Document], characters: int, seed: int) -> list[Document]:

@@ -58,7 +58,7 @@ class Sentences:
 
     def cut(self, sentence: int) -> Sentence:
         first, stop = self.corpus.sentences[sentence : sentence + 2]
-        number, start, end = self._place(sentence)
+        number, start, end = self.place(sentence)
         whole, meta = self.documents[number], self._fields[number]
         document = Document(
             whole.text[start:end],
@@ -72,7 +72,7 @@ class Sentences:
 
     def labelled(self, sentence: int) -> Document:
         """With the labels of its document, and none of its fields."""
-        number, start, end = self._place(sentence)
+        number, start, end = self.place(sentence)
         whole, names = self.documents[number], self._names[number]
         first = bisect_right(names, start, key=attrgetter("end"))
         touched = names[first : bisect_left(names, end, key=attrgetter("start"))]
@@ -88,7 +88,7 @@ class Sentences:
     def _names(self) -> list[list[Span]]:
         return [flattened(document.spans or ()) for document in self.documents]
 
-    def _place(self, sentence: int) -> tuple[int, int, int]:
+    def place(self, sentence: int) -> tuple[int, int, int]:
         """The number of its document, and its offsets there."""
         corpus = self.corpus
         first, stop = corpus.sentences[sentence : sentence + 2]
