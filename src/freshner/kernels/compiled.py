@@ -1,18 +1,22 @@
 """How a function becomes a kernel, and the arrays that kernels pass around.
 
-Numba's disk cache misses a change in a function called from another file, so a kernel calls only
-kernels of its own file, and the instructions of `simd_int16` and `simd_float32`. It checks no
-bounds: whoever calls a kernel vouches for the arrays.
+Python calls a `kernel`, and a kernel calls `inner` functions. Numba's disk cache misses a change in
+another file, so a kernel calls only those of its own file, and the instructions of the `simd_`
+modules. It checks no bounds: whoever calls a kernel vouches for the arrays.
 """
 
 import functools
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
@@ -29,7 +33,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered so that they vectorise. Infinities stay: they mark what is impossible.
 _OPTIONS: dict[str, Any] = {
-    "nogil": True,
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "nsz", "arcp"},
 }
@@ -37,10 +40,25 @@ _OPTIONS: dict[str, Any] = {
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the machine code on disk."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder is writable, so each process compiles for itself.
+        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
+    return cast(Function, compiled)
+
+
+def inner(function: Function) -> Function:
+    """Compiled into the kernels that call it. It makes no array, and so counts no references."""
+    jitable: Any = register_jitable
+    return cast(Function, jitable(_nrt=False, **_OPTIONS)(function))
+
+
+class _Cache(FunctionCache):
+    """Numba's own first imports its whole compiler and SciPy, which takes half a second."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)  # type: ignore[no-untyped-call]
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
 
 @functools.cache

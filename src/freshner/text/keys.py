@@ -6,7 +6,7 @@ million words, the chance that any two share one is three in a million.
 
 import numpy as np
 
-from freshner.kernels.compiled import Codes, Ids, Ints, Keys, kernel
+from freshner.kernels.compiled import Codes, Ids, Ints, Keys, inner, kernel
 from freshner.kernels.simd_int16 import prefetch
 
 ABSENT = -1
@@ -88,6 +88,6 @@ def _probe(slots: Ids, stored: Keys, size: int, keys: Keys, capacity: int) -> tu
     return ids, size
 
 
-@kernel
+@inner
 def _slot(key: np.uint64, mask: int) -> int:
     return int(np.int64((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32))) & mask

@@ -12,9 +12,10 @@ from freshner.text.characters import code_points
 
 # When an opener of markup is worth a look. Most hyphens, periods and colons are not.
 _NEVER, _ALWAYS, _BY_A_LINE_END, _AFTER_W, _BEFORE_SLASH, _DOUBLED = range(6)
-_WHEN = np.zeros(max(map(ord, markup.OPENERS)) + 2, np.uint8)
+_WHEN = np.zeros(0x110000, np.uint8)
 _WHEN[code_points(markup.OPENERS)] = _ALWAYS
 _WHEN[code_points("-.:'")] = _BY_A_LINE_END, _AFTER_W, _BEFORE_SLASH, _DOUBLED
+_BLANK, _W, _SLASH, _QUOTING = b" w/>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,19 +60,21 @@ def markup_in(texts: Sequence[str], codes: Codes, origins: Ints) -> tuple[Ints, 
 
 @kernel
 def _openers(codes: Codes, when: Bytes) -> Ints:
-    """codes: with a space after each text."""
-    places, count = np.empty(len(codes), np.int64), 0
-    for at in range(len(codes) - 1):
-        rule = when[min(np.uint64(codes[at]), np.uint64(len(when) - 1))]
-        if rule == _NEVER:
-            continue
-        before, after = codes[at - 1], codes[at + 1]
+    """codes: with two spaces after the last text."""
+    places, found, count = np.empty(len(codes), np.int64), 0, 0
+    for at in range(len(codes) - 2):
+        places[np.uint64(found)] = at
+        found += when[codes[at]] != _NEVER
+    for at in places[:found]:
+        rule, before, after = when[codes[at]], codes[at - 1], codes[at + 1]
+        # A dash between two words is neither a bullet nor a hyphen at the end of a line.
+        is_dash = before == after == _BLANK and codes[at - 2] > _QUOTING and codes[at + 2] > _BLANK
         places[count] = at
         count += (
             rule == _ALWAYS
-            or (rule == _BY_A_LINE_END and after <= ord(" "))
-            or (rule == _AFTER_W and before | 32 == ord("w") and after > ord(" "))
-            or (rule == _BEFORE_SLASH and after == ord("/"))
+            or (rule == _BY_A_LINE_END and after <= _BLANK and not is_dash)
+            or (rule == _AFTER_W and before | 32 == _W and after > _BLANK)
+            or (rule == _BEFORE_SLASH and after == _SLASH)
             or (rule == _DOUBLED and after == codes[at])
         )
     return places[:count]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from freshner.kernels.compiled import Bytes, Codes, Ints, kernel
+from freshner.kernels.compiled import Bytes, Codes, Ints, inner, kernel
+from freshner.kernels.simd_text import run_length
 from freshner.text.characters import (
     APOSTROPHE,
     COMBINING,
@@ -20,46 +21,55 @@ from freshner.text.characters import (
 # Where a mark may stand in a word: well-known, #hashtag, pre- and post-war.
 INSIDE, LEADING, TRAILING = 1, 2, 4
 
+_PREFIXES = tuple(b"ONM")
 _CLITICS = tuple(int.from_bytes(end.encode()) for end in ("s", "t", "d", "m", "re", "ve", "ll"))
 
 
 @kernel
-def find_tokens(codes: Codes, kinds: Bytes, places: Bytes, texts: Ints) -> tuple[Ints, Ints]:
-    """The start and end of each token. A word's final period is always a token of its own.
+def find_tokens(codes: Codes, kinds: Bytes, places: Bytes, texts: Ints) -> tuple[Ints, Ints, Ints]:
+    """The start and end of each token, and the tokens that are one period straight after a word.
 
-    codes, kinds: (characters,), with a space after each text.
+    codes, kinds: (characters,), with a space after each text and SIMD_BYTES after the last.
     places: (kinds,), where each kind of mark may stand in a word.
     texts: (texts, 2), the stretches to scan.
     """
     starts = np.empty(len(codes), np.int64)  # Pages that are never touched cost nothing.
-    ends = np.empty(len(codes), np.int64)
-    count = 0
+    ends, periods = np.empty(len(codes), np.int64), np.empty(len(codes) // 2, np.int64)
+    count, dotted = 0, 0
     for text in range(len(texts)):
         at, stop = texts[text, 0], texts[text, 1]
         while at < stop:
-            kind = kinds[at]
-            if kind <= INVISIBLE:
+            start, letters = at, run_length(kinds, at, DIGIT)
+            at += letters
+            kind = kinds[np.uint64(at)]
+            if letters and kind == SPACE:  # As after most words.
+                starts[np.uint64(count)], ends[np.uint64(count)] = start, at
+                at, count = at + 1, count + 1
+                continue
+            if not letters and kind <= INVISIBLE:
                 at += 1
                 continue
-            starts[count] = at
             # An apostrophe that follows no word is a quotation mark.
             leads = places[kind] & LEADING and (kind != APOSTROPHE or kinds[at - 1] >= DIGIT)
-            if kind >= DIGIT or (leads and kinds[at + 1] >= DIGIT):
-                at = _word_end(codes, kinds, places, at + 1)
+            if letters or (leads and kinds[at + 1] >= DIGIT):
+                at = _word_end(codes, kinds, places, max(at, start + 1))
             else:
                 at += 1
                 while kinds[at] == COMBINING or (codes[at] == codes[at - 1] and kind != IDEOGRAPH):
                     at += 1
-            ends[count] = at
-            count += 1
-    return starts[:count], ends[:count]
+                if kind == PERIOD and kinds[start - 1] >= DIGIT and at == start + 1:
+                    periods[dotted], dotted = count, dotted + 1
+            starts[count], ends[count] = start, at
+            at, count = at + (kinds[at] == SPACE), count + 1
+    return starts[:count], ends[:count], periods[:dotted]
 
 
-@kernel
+@inner
 def _word_end(codes: Codes, kinds: Bytes, places: Bytes, at: int) -> int:
+    """A word's final period is always a token of its own."""
     while True:
         while kinds[at] >= DIGIT:
-            at += 1
+            at += run_length(kinds, at, DIGIT)
         kind = kinds[at]
         if kind < INVISIBLE:
             return at
@@ -80,13 +90,13 @@ def _word_end(codes: Codes, kinds: Bytes, places: Bytes, at: int) -> int:
         at += 1
 
 
-@kernel
+@inner
 def _is_in_a_name(codes: Codes, kinds: Bytes, place: int, at: int) -> bool:
     """Where it as a rule parts words: in O'Brien and Ba'ath, but not in L'Italie or Ana's."""
     if kinds[at + 1] != UPPER and kinds[at + 1] != LOWER:
         return False
     if kinds[at - 1] == UPPER and kinds[at - 2] < DIGIT and kinds[at + 1] == UPPER:
-        if codes[at - 1] in (ord("O"), ord("N"), ord("M")):
+        if codes[at - 1] in _PREFIXES:
             return bool(kinds[at + 2] >= UPPER)
         # An article has no capital in the middle of a sentence.
         return (
@@ -98,13 +108,3 @@ def _is_in_a_name(codes: Codes, kinds: Bytes, place: int, at: int) -> bool:
     while kinds[end] >= DIGIT and end < at + 4:
         ending, end = ending << 8 | codes[end] | 32, end + 1
     return ending not in _CLITICS
-
-
-@kernel
-def final_periods(kinds: Bytes, starts: Ints, ends: Ints) -> Ints:
-    """The tokens that are one period, straight after a word."""
-    periods, count = np.empty(len(starts), np.int64), 0
-    for token, start in enumerate(starts):
-        if kinds[start] == PERIOD and kinds[start - 1] >= DIGIT and ends[token] == start + 1:
-            periods[count], count = token, count + 1
-    return periods[:count]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from freshner.kernels.compiled import Bytes, Codes, Ints, Mask, kernel
+from freshner.kernels.compiled import Bytes, Codes, Ints, Mask, inner, kernel
 from freshner.markup import EMAIL, URL
 from freshner.text.characters import (
     APOSTROPHE,
@@ -20,16 +20,16 @@ from freshner.text.characters import (
 # What lies just before a token. A paragraph ends at a blank line or a tab.
 _SPACE, _WRAP, _LINE_END, _PARAGRAPH_END = range(4)
 
-_NARROWEST_COLUMN = 18
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 18, 1 << 20
 _FULL_LINE = 0.75  # A wrapped line and the next word fill at least this share of the column.
 _LOWER_CASE_LINES = 0.15  # Of wrapped prose, at least so many open in lower case.
 _FEW_LINES = 6  # Fewer may all open with a capital by chance.
 _ITEMS = 3  # So many lines in a row that look like names are a list.
 _LONGEST_ITEM = 7  # Tokens.
+_TAB, _FEED, _RETURN, _BLANK = b"\t\n\r "
 _ADDRESSES = ord(URL), ord(EMAIL)
 
 
-@kernel
 def find_sentences(
     codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, documents: Ints, abbreviated: Mask
 ) -> Mask:
@@ -38,11 +38,20 @@ def find_sentences(
     documents: (documents + 1,), bounds in tokens.
     abbreviated: (tokens,), true for a period that belongs to an abbreviation.
     """
+    breaks = np.zeros(len(starts) + 1, np.uint8)
+    breaks[documents] = _PARAGRAPH_END
+    _mark_breaks(codes, kinds, starts, ends, breaks)
+    return _opening(codes, kinds, starts, ends, breaks, abbreviated)
+
+
+@kernel
+def _opening(
+    codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, breaks: Bytes, abbreviated: Mask
+) -> Mask:
     opens = np.zeros(len(starts), np.bool_)
-    breaks = _breaks(codes, kinds, starts, ends, documents)
-    stopped, capitals = False, False
+    stopped, capitals, kind = False, False, np.uint8(0)
     for token in range(len(starts)):
-        last, kind = kinds[starts[token - 1]], kinds[starts[token]]
+        last, kind = kind, kinds[np.uint64(starts[token])]
         capitals |= last == UPPER
         if last >= DIGIT and breaks[token] <= _WRAP:  # As after nearly every word.
             stopped = False
@@ -61,49 +70,50 @@ def find_sentences(
 
 
 @kernel
-def _breaks(codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, documents: Ints) -> Bytes:
-    breaks = np.zeros(len(starts), np.uint8)
-    for first in documents[documents < len(starts)]:
-        breaks[first] = _PARAGRAPH_END
-    lines, count = np.empty(len(starts) + 1, np.int64), 0  # The first tokens, in this paragraph.
-    for token in range(len(starts)):
-        if (starts[token] - ends[token - 1] > 1) | (codes[starts[token] - 1] != ord(" ")):
-            breaks[token] = max(breaks[token], _gap(codes, kinds, ends[token - 1], starts[token]))
+def _mark_breaks(codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, breaks: Bytes) -> None:
+    """breaks: (tokens + 1,), in which each document's start and end are marked already."""
+    # For each line of this paragraph: its first token, its width, and the length of its list.
+    lines, count = np.empty((3, len(breaks)), np.int64), 0
+    end = 0
+    for token in range(len(breaks)):
+        if token < len(starts):
+            gap = starts[token] - end
+            if (gap > 1) | ((gap == 1) & (codes[np.uint64(end)] != _BLANK)):
+                breaks[token] = max(breaks[token], _gap(codes, kinds, end, starts[token]))
+            end = ends[token]
         if breaks[token]:
-            lines[count], count = token, count + 1
+            lines[0, count], count = token, count + 1
             if breaks[token] == _PARAGRAPH_END:
-                _unwrap(kinds, starts, ends, lines[:count], breaks)
-                lines[0], count = token, 1
-    lines[count] = len(starts)
-    _unwrap(kinds, starts, ends, lines[: count + 1], breaks)
-    return breaks
+                if count > 2:
+                    _unwrap(kinds, starts, ends, lines[0, :count], lines[1], lines[2], breaks)
+                lines[0, 0], count = token, 1
 
 
-@kernel
+@inner
 def _gap(codes: Codes, kinds: Bytes, start: int, end: int) -> int:
     lines, tabs = 0, 0
     for at in range(start, end):
-        lines += kinds[at] == NEWLINE and not (codes[at] == 13 and codes[at + 1] == 10)
-        tabs += codes[at] == ord("\t")
+        lines += kinds[at] == NEWLINE and not (codes[at] == _RETURN and codes[at + 1] == _FEED)
+        tabs += codes[at] == _TAB
     if lines > 1 or (tabs and not lines):  # At the start of a line, a tab only indents it.
         return _PARAGRAPH_END
     return _LINE_END if lines else _SPACE
 
 
-@kernel
-def _unwrap(kinds: Bytes, starts: Ints, ends: Ints, lines: Ints, breaks: Bytes) -> None:
+@inner
+def _unwrap(
+    kinds: Bytes, starts: Ints, ends: Ints, lines: Ints, widths: Ints, items: Ints, breaks: Bytes
+) -> None:
     """Marks the line ends of one paragraph that are there only because the line was full.
 
     lines: (lines + 1,), bounds in tokens. The column is the usual width, whatever the longest.
+    widths, items: room for a number for each line.
     """
     count = len(lines) - 1
-    if count < 2:
-        return
-    widths, items = np.empty(count, np.int64), np.zeros(count, np.int64)
     stops, lower_case, opening_low = 0, 0, 0
     for line in range(count):
         first, stop = lines[line], lines[line + 1]
-        widths[line] = ends[stop - 1] - starts[first]
+        widths[line], items[line] = ends[stop - 1] - starts[first], 0
         own_stops, own_lower_case = 0, 0
         for token in range(first, stop):
             own_stops += kinds[starts[token]] == PERIOD or kinds[starts[token]] == STOP
@@ -118,7 +128,7 @@ def _unwrap(kinds: Bytes, starts: Ints, ends: Ints, lines: Ints, breaks: Bytes) 
         return
     for line in range(count - 2, -1, -1):  # Each item gets the length of its whole list.
         items[line] = max(items[line], items[line + 1]) if items[line] else 0
-    column = _median(widths[:-1]) if count > 2 else widths.max()
+    column = _median(widths[: max(count - 1, 2)])
     for line in range(count - 1):
         token = lines[line + 1]
         filled = widths[line] + 1 + ends[token] - starts[token]
@@ -127,10 +137,10 @@ def _unwrap(kinds: Bytes, starts: Ints, ends: Ints, lines: Ints, breaks: Bytes) 
             breaks[token] = _WRAP
 
 
-@kernel
+@inner
 def _median(values: Ints) -> int:
     """The higher of two, by bisection. Numba takes seconds to compile a sort."""
-    low, high = 0, int(values.max())
+    low, high = 0, _WIDEST_COLUMN
     while low < high:
         middle, above = (low + high) // 2, 0
         for value in values:

@@ -9,7 +9,8 @@ from itertools import chain, compress, pairwise
 import numpy as np
 
 from freshner.document import Document, Offsets, check_fit
-from freshner.kernels.compiled import Bytes, Codes, Ints, Mask
+from freshner.kernels.compiled import Bytes, Codes, Ints, Mask, kernel
+from freshner.kernels.simd_text import SIMD_BYTES
 from freshner.text import characters, scanner
 from freshner.text.corpus import Corpus, bounds_of, owners
 from freshner.text.keys import ABSENT, KeyIndex, word_keys
@@ -63,7 +64,7 @@ class Tokenizer:
     def __call__(self, documents: Sequence[Document]) -> Corpus:
         """Tokens and sentences that a document brings are used as they are."""
         texts = [document.text for document in documents]
-        written = characters.code_points(" ".join(texts) + " ")
+        written = characters.code_points(" ".join([*texts, " " * SIMD_BYTES]))
         origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
         raw = np.array([document.tokens is None for document in documents], bool)
         edits, replacements = markup_in(texts, written, origins)
@@ -106,22 +107,20 @@ class Tokenizer:
 
     def _scan(self, codes: Codes, kinds: Bytes, texts: Ints) -> tuple[Ints, Ints, Mask]:
         """The tokens of these stretches, and which of them are an abbreviation's period."""
-        starts, ends = scanner.find_tokens(codes, kinds, self._places, texts)
-        if self.endings:
-            starts, ends = self._without_endings(codes, kinds, starts, ends)
-
-        periods = scanner.final_periods(kinds, starts, ends)
+        starts, ends, periods = scanner.find_tokens(codes, kinds, self._places, texts)
         stems, types = Vocabulary.intern(codes, starts[periods - 1], ends[periods - 1])
-        roles = np.zeros(len(starts), np.uint8)
-        roles[periods] = self._periods_after(stems)[types]
-        joined = periods[roles[periods] == _JOINS]
-        ends[joined - 1] += 1
-        kept = roles != _JOINS
-        return starts[kept], ends[kept], roles[kept] == _ABBREVIATES
+        roles = self._periods_after(stems)[types]
+        starts, ends, abbreviated = _with_periods(starts, ends, periods, roles)
+        if self.endings:
+            cut, at = self._endings_in(codes, kinds, starts, ends)
+            starts, ends = np.insert(starts, cut + 1, at), np.insert(ends, cut, at)
+            abbreviated = np.insert(abbreviated, cut, False)
+        return starts, ends, abbreviated
 
-    def _without_endings(
+    def _endings_in(
         self, codes: Codes, kinds: Bytes, starts: Ints, ends: Ints
     ) -> tuple[Ints, Ints]:
+        """The tokens that have one, and where it begins."""
         cuts, known = np.zeros(len(starts), np.int64), np.array(self.endings, np.uint64)
         for size in range(1, LONGEST_ENDING + 1):
             words = np.flatnonzero(
@@ -129,8 +128,7 @@ class Tokenizer:
             )
             words = words[np.isin(word_keys(codes, ends[words] - size, ends[words]), known)]
             cuts[words] = ends[words] - size
-        cut = np.flatnonzero(cuts)
-        return np.insert(starts, cut + 1, cuts[cut]), np.insert(ends, cut, cuts[cut])
+        return np.flatnonzero(cuts), cuts[cuts > 0]
 
     def _periods_after(self, stems: Vocabulary) -> Bytes:
         """Only a word that is listed, short or dotted needs a closer look."""
@@ -181,6 +179,25 @@ def laid_out(offsets: Sequence[Sequence[Offsets]], origins: Ints) -> Ints:
     """Each document's offset pairs, moved to where its text lies in the corpus: (pairs, 2)."""
     pairs = np.fromiter(chain.from_iterable(chain.from_iterable(offsets)), np.int64).reshape(-1, 2)
     return pairs + np.repeat(origins[:-1], [len(stretches) for stretches in offsets])[:, None]
+
+
+@kernel
+def _with_periods(starts: Ints, ends: Ints, periods: Ints, roles: Bytes) -> tuple[Ints, Ints, Mask]:
+    """Joins periods to their words in place, and marks those that stay apart but abbreviate."""
+    abbreviated, done, gone = np.zeros(len(starts), np.bool_), 0, 0
+    for i in range(len(periods) + 1):
+        period = periods[i] if i < len(periods) else len(starts)
+        if i == len(periods) or roles[i] == _JOINS:
+            for token in range(np.uint64(done), np.uint64(period)):
+                place = token - np.uint64(gone)
+                starts[place], ends[place] = starts[token], ends[token]
+            if i < len(periods):
+                ends[period - gone - 1] += 1
+                done, gone = period + 1, gone + 1
+        else:
+            abbreviated[period - gone] = roles[i] == _ABBREVIATES
+    count = len(starts) - gone
+    return starts[:count], ends[:count], abbreviated[:count]
 
 
 def _given_tokens(documents: Sequence[Document], codes: Codes, origins: Ints) -> Ints:

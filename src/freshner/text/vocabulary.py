@@ -6,9 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from freshner.kernels.compiled import Bytes, Codes, Ids, Ints, Keys, kernel
+from freshner.kernels.simd_text import SIMD_CODES, weighted_sum
 from freshner.text import characters
-from freshner.text.keys import KeyIndex, word_keys
+from freshner.text.keys import word_keys
 from freshner.text.typography import fold
+
+# As a rule a word comes so many times in a long text. A table for that stays in the cache.
+_REPEATS, _FEW = 5, 32_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Vocabulary:
@@ -34,10 +39,10 @@ class Vocabulary:
     @classmethod
     def intern(cls, codes: Codes, starts: Ints, ends: Ints) -> tuple["Vocabulary", Ids]:
         """The distinct words among these tokens, typography folded, and each token's type."""
-        keys = word_keys(codes, starts, ends)
-        tokens, as_written = distinct(keys)
+        if len(codes) < ends.max(initial=0) + SIMD_CODES:
+            codes = np.pad(codes, (0, SIMD_CODES))
+        tokens, as_written = distinct(_quick_keys(codes, starts, ends))
         written = cls.cut(codes, starts[tokens], ends[tokens])
-        written.keys = keys[tokens]
         if not len(places := characters.foldable(written.codes)):
             return written, as_written
         # Only the words with such a character become a string.
@@ -88,16 +93,44 @@ class Vocabulary:
 
 def distinct(keys: Keys) -> tuple[Ints, Ids]:
     """The first place of each distinct key, and the number of each key."""
-    ids = KeyIndex(len(keys)).add(keys)
-    return _firsts(ids), ids
+    firsts, ids = _distinct(keys, min(len(keys), max(len(keys) // _REPEATS, _FEW)))
+    return (firsts, ids) if len(ids) == len(keys) else _distinct(keys, len(keys))
 
 
 @kernel
-def _firsts(ids: Ids) -> Ints:
-    places, count = np.empty(len(ids), np.int64), 0
-    for place, number in enumerate(ids):
-        places[count], count = place, count + (number == count)
-    return places[:count]
+def _distinct(keys: Keys, most: int) -> tuple[Ints, Ids]:
+    """It stops short if more than `most` are distinct."""
+    shift = np.uint64(63)
+    while 1 << (64 - int(shift)) < 2 * most + 2:
+        shift -= np.uint64(1)
+    slots = np.zeros(1 << (64 - int(shift)), np.int32)  # Each holds a key's number, plus one.
+    seen, firsts = np.empty(most + 1, np.uint64), np.empty(most, np.int64)
+    ids, count = np.empty(len(keys), np.int32), 0
+    for place in range(len(keys)):
+        seen[0] = key = keys[place]  # So an empty slot ends the search too.
+        slot = key * _MIXER >> shift
+        while seen[np.uint32(slots[slot])] != key:
+            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+        if not slots[slot]:
+            if count == most:
+                return firsts, ids[:place]
+            firsts[count], count = place, count + 1
+            slots[slot], seen[count] = count, key
+        ids[place] = slots[slot] - 1
+    return firsts[:count], ids
+
+
+@kernel
+def _quick_keys(codes: Codes, starts: Ints, ends: Ints) -> Keys:
+    """Hashes that are never stored, and so can be quicker than `word_keys`."""
+    keys = np.empty(len(starts), np.uint64)
+    for word in range(len(starts)):
+        at, end = starts[word], ends[word]
+        key = weighted_sum(codes, at, end - at)
+        while (at := at + SIMD_CODES) < end:
+            key = (key ^ key >> np.uint64(29)) * _MIXER + weighted_sum(codes, at, end - at)
+        keys[word] = key
+    return keys
 
 
 @kernel

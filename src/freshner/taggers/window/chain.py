@@ -10,7 +10,7 @@ can follow. The columns that are left over are impossible.
 
 import numpy as np
 
-from freshner.kernels.compiled import Doubles, Floats, Ids, Ints, Shorts, kernel
+from freshner.kernels.compiled import Doubles, Floats, Ids, Ints, Shorts, inner, kernel
 from freshner.kernels.simd_float32 import (
     SIMD_FLOAT32,
     Vector,
@@ -189,7 +189,7 @@ def _marginals(
     return tags, pairs
 
 
-@kernel
+@inner
 def _sum_forward(
     lattice: Floats,
     steps: Floats,
@@ -224,7 +224,7 @@ def _sum_forward(
             store(forward, i + 1, at, larger(load(forward, i + 1, at) * share, _LEAST))
 
 
-@kernel
+@inner
 def _sum_backward(
     lattice: Floats,
     arriving: Floats,
@@ -265,7 +265,7 @@ def _sum_backward(
                 store(ahead, i - 1, at, scaled * _exp(load(lattice, start + i - 1, at)))
 
 
-@kernel
+@inner
 def _exp(nats: Vector) -> Vector:
     """For nats ≤ 0, to five digits: the Taylor series of exp(nats / 64), squared six times."""
     x = larger(nats, -_WIDEST) * (1 / 64)
@@ -293,7 +293,7 @@ def _sums(sentences: Ints, columns: int) -> tuple[Floats, Floats, Floats]:
     return forward, forward.copy(), forward.copy()
 
 
-@kernel
+@inner
 def _longest(sentences: Ints) -> int:
     longest = 0
     for sentence in range(len(sentences) - 1):

@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from freshner.kernels.compiled import Ids, Ints, Mask, Shorts, kernel
+from freshner.kernels.compiled import Ids, Ints, Mask, Shorts, inner, kernel
 from freshner.taggers.window.window import UNITS
 from freshner.text.corpus import Corpus, ranges
 from freshner.text.names import LabelledCorpus, Names
@@ -132,7 +132,7 @@ def _match(
     return entries, matches[:found]
 
 
-@kernel
+@inner
 def _run_key(types: Ids, start: int, end: int, document: int) -> int:
     """Never zero, which marks a free slot."""
     key = document << 32
@@ -142,7 +142,7 @@ def _run_key(types: Ids, start: int, end: int, document: int) -> int:
     return key | 1 << 62
 
 
-@kernel
+@inner
 def _slot(keys: Ints, key: int) -> int:
     slot = key & (len(keys) - 1)
     while keys[slot] and keys[slot] != key:

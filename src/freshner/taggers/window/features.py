@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from freshner.kernels.compiled import Bytes, Codes, Floats, Ids, Ints, Keys, Mask, kernel
+from freshner.kernels.compiled import Bytes, Codes, Floats, Ids, Ints, Keys, Mask, inner, kernel
 from freshner.lexicon.lexicon import Lexicon
 from freshner.taggers.window.letters import InContext
 from freshner.text.characters import CASELESS, COMBINING, DIGIT, HYPHEN, kinds_of
@@ -165,7 +165,7 @@ def _extract(
     return keys[: n + 1], bounds
 
 
-@kernel
+@inner
 def _surface(kinds: Bytes, start: int, end: int) -> tuple[int, int, int]:
     """The kinds of character run by run, the set of kinds, and where the last hyphen ends."""
     shape, runs, present, last_part, previous = 0, 0, 0, start, -1
@@ -180,7 +180,7 @@ def _surface(kinds: Bytes, start: int, end: int) -> tuple[int, int, int]:
     return shape, present, last_part
 
 
-@kernel
+@inner
 def _gram(family: int, template: int, codes: Codes, start: int, end: int) -> np.uint64:
     value = np.uint64(0xCBF29CE484222325)
     for at in range(np.uint64(start), np.uint64(end)):
@@ -188,7 +188,7 @@ def _gram(family: int, template: int, codes: Codes, start: int, end: int) -> np.
     return _key(family, template, value)
 
 
-@kernel
+@inner
 def _key(family: int, template: int, value: int | np.uint64) -> np.uint64:
     key = np.uint64(value) * np.uint64(0x9E3779B97F4A7C15)
     key = (key ^ (key >> np.uint64(29)) ^ np.uint64(template)) * np.uint64(0xBF58476D1CE4E5B9)
