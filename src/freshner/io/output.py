@@ -70,7 +70,7 @@ def write_to(
                 "Use `tag`, or `to='marked'` for a table of the texts."
             )
 
-    with _packing(file, name) as stream:
+    with packing(file, name) as stream:
         if chosen.write:
             pieces = chosen.write(counted())
             stream.writelines(_array(pieces) if chosen.json_lines and suffix == ".json" else pieces)
@@ -91,7 +91,7 @@ def _array(lines: Iterable[bytes]) -> Iterator[bytes]:
     yield b"\n]\n"
 
 
-def _packing(file: BinaryIO, path: Path) -> AbstractContextManager[BinaryIO]:
+def packing(file: BinaryIO, path: Path) -> AbstractContextManager[BinaryIO]:
     match path.suffix.lower():
         case ".gz":  # Without a name or a time, so that the same documents give the same bytes.
             return cast(BinaryIO, gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0))

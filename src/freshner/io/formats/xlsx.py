@@ -26,7 +26,7 @@ _TAG_BYTES = 200  # Of a block, searched again with the next in case a tag was c
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
-    sheets = _sheets(file)
+    sheets = sheets_in(file)
     headers = {name: header_among(rows, options) for name, rows in sheets.items()}
     if sheets and all(at is None for at in headers.values()):
         longest = max(sheets.values(), key=len)
@@ -45,7 +45,7 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
     return documents_in(records, options, str(file), file.warnings)
 
 
-def _sheets(file: InputFile) -> dict[str, list[Row]]:
+def sheets_in(file: InputFile) -> dict[str, list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     with file.binary() as stream:
