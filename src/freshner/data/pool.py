@@ -120,10 +120,12 @@ class Pool:
 
     def covering(self, words: int, errors: Doubles) -> Questions:
         """Greedily, those whose words stand for most of these `errors`, which are one per token."""
+
+        def fits(at: int) -> bool:
+            return bool(self.lengths[at] <= words)
+
         chosen = []
-        for at in self.by_worth(
-            errors, self._costs, self.open, lambda at: self.lengths[at] <= words
-        ):
+        for at in self.by_worth(errors, self._costs, self.open, fits):
             words -= self.lengths[at]
             chosen.append(at)
         return self._take(np.array(chosen, np.int64))
@@ -169,7 +171,7 @@ class Pool:
 
     @cached_property
     def is_prose(self) -> Mask:
-        """(sentences,) Headlines and lists are full of doubts, but a teacher is as unsure of them."""
+        """(sentences,) Headlines and lists are full of doubts, but a teacher shares those."""
         starts = self.corpus.sentences[:-1]
         words = np.add.reduceat(self.sentences.words != 0, starts, dtype=np.int64)
         return np.add.reduceat(self._capitalised, starts, dtype=np.int64) <= _PROSE * words
