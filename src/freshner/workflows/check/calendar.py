@@ -23,7 +23,7 @@ _ENOUGH_CHARACTERS = 200_000  # News has 500 names in a third of this, and speec
 
 UNDATED = Period(float("-inf"), "undated")
 
-_Key = tuple[Date | None, str | None]  # A document's date, and its value of the field to go by.
+Key = tuple[Date | None, str | None]  # A document's date, and its value of the field to go by.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class LastMonth:
     is_dying: bool
 
     @classmethod
-    def of(cls, sizes: Counter[_Key], periods: dict[_Key, Period]) -> "LastMonth | None":
+    def of(cls, sizes: Counter[Key], periods: dict[Key, Period]) -> "LastMonth | None":
         """None if it is a period by itself, or if the dates are too coarse."""
         months: Counter[Date] = Counter()
         dates = {key: key[0] for key in sizes if key[0]}
@@ -54,16 +54,16 @@ class LastMonth:
 @dataclass(frozen=True)
 class Calendar:
     by: str | None
-    periods: dict[_Key, Period]
+    periods: dict[Key, Period]
     last_month: LastMonth | None = None
 
     @classmethod
     def of(cls, documents: Iterable[Document], by: str | None, executor: Executor) -> "Calendar":
         """Reads the documents once. With no `by`, it takes the shortest periods that are full."""
-        sizes = sum_over(documents, partial(_sizes, by), _added, Counter[_Key](), executor)
+        sizes = sum_over(documents, partial(_sizes, by), _added, Counter[Key](), executor)
         if not sizes:
             raise InputError("there are no documents to check.")
-        calendar = cls(by, _periods(sizes, by)) if by else cls._fitting(sizes)
+        calendar = cls(by, periods_for(sizes, by)) if by else cls._fitting(sizes)
         if (count := len(set(calendar.periods.values()))) > MOST_PERIODS:
             raise InputError(
                 f"`by={by!r}` makes {count:,} periods, and the limit is {MOST_PERIODS}. "
@@ -74,12 +74,12 @@ class Calendar:
         return replace(calendar, last_month=LastMonth.of(sizes, calendar.periods))
 
     @classmethod
-    def _fitting(cls, sizes: Counter[_Key]) -> "Calendar":
-        undated: dict[_Key, Period] = {key: UNDATED for key in sizes if not key[0]}
+    def _fitting(cls, sizes: Counter[Key]) -> "Calendar":
+        undated: dict[Key, Period] = {key: UNDATED for key in sizes if not key[0]}
         dated = [key for key in sizes if key[0]]
         for by in _CHOICES if dated else ():
             try:
-                periods = _periods(dated, by)
+                periods = periods_for(dated, by)
             except InputError:  # The dates are not that precise.
                 continue
             totals: Counter[Period] = Counter()
@@ -123,14 +123,14 @@ class Calendar:
         return True
 
     def __call__(self, document: Document) -> Period:
-        return self.periods[_key(document, self.by)]
+        return self.periods[key_for(document, self.by)]
 
     def place(self, document: Document) -> Period | None:
         """The period of a document from another text, if this one has that period.
 
         Where either has no dates, it is the latest.
         """
-        key, dated = _key(document, self.by), [known for known in self.periods if known[0]]
+        key, dated = key_for(document, self.by), [known for known in self.periods if known[0]]
         if key in self.periods:
             return self.periods[key]
         if not key[0] or not (dated or self.by):
@@ -142,7 +142,7 @@ class Calendar:
         # The earliest date stands with it, since counted years begin there.
         first = min(dated, key=lambda known: self.periods[known])
         try:
-            period = _periods([first, key], self.by)[key]
+            period = periods_for([first, key], self.by)[key]
         except InputError:  # Its date spans several periods, and it goes to the latest.
             start, end = key[0].first, key[0].last
             within = [p for (d, _), p in self.periods.items() if d and start <= d.first <= end]
@@ -150,29 +150,29 @@ class Calendar:
         return period if period in self.periods.values() else None
 
 
-def _sizes(by: str | None, batch: list[Document], _: Number) -> Counter[_Key]:
-    sizes: Counter[_Key] = Counter()
+def _sizes(by: str | None, batch: list[Document], _: Number) -> Counter[Key]:
+    sizes: Counter[Key] = Counter()
     for document in batch:
         if by and not field_of(by) and not document.date:
             raise InputError(
                 "has no date. Give it one, name its field with `date_field=`, or leave `by=` out.",
                 document.place or "A document",
             )
-        sizes[_key(document, by)] += len(document.text)
+        sizes[key_for(document, by)] += len(document.text)
     return sizes
 
 
-def _added(sizes: Counter[_Key], later: Counter[_Key]) -> Counter[_Key]:
+def _added(sizes: Counter[Key], later: Counter[Key]) -> Counter[Key]:
     sizes.update(later)  # `+` would drop the key of an empty text.
     return sizes
 
 
-def _key(document: Document, by: str | None) -> _Key:
+def key_for(document: Document, by: str | None) -> Key:
     date, field = document.date, field_of(by or "")
     return date, value_of(document, field) if field else None
 
 
-def _periods(keys: Collection[_Key], by: str) -> dict[_Key, Period]:
+def periods_for(keys: Collection[Key], by: str) -> dict[Key, Period]:
     field = field_of(by) or ""
     stand_ins = [Document("", date=date, meta={field: value}) for date, value in keys]
     try:

@@ -1,0 +1,62 @@
+"""Within a document, a short form stands for a full name if only one of them fits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from freshner.entities.short_forms import Role, ShortForms
+from freshner.kernels.compiled import Ints, Mask
+from freshner.text.corpus import ranges
+
+_ROUNDS = 3  # Bush may fit George Bush, which fits George W. Bush.
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Of a batch. An *occurrence* is a use in a document, however often it stands there."""
+
+    occurrence_of: Ints  # (mentions,)
+    documents: Ints  # (occurrences,)
+    uses: Ints  # (occurrences,)
+    names: Ints  # (occurrences,) The name that each stands for, which may be its own.
+    is_open: Mask  # (occurrences,) Whether nothing in its document fits it.
+    # What the documents show of whom a short form means: a use, a name and a document for each
+    # link, and for each person who is named in full, since that is who a surname may mean.
+    evidence: tuple[Ints, Ints, Ints]
+
+    @classmethod
+    def of(cls, forms: ShortForms, documents: Ints, spellings: Ints) -> "Links":
+        """The arguments have an item for each mention."""
+        size = max(len(forms.name_of), 1)
+        present, occurrence_of = np.unique(
+            documents * size + forms.use_of[spellings], return_inverse=True
+        )
+        held_in, uses = np.divmod(present, size)
+        fits, bounds = ranges(forms.bounds[uses], forms.bounds[uses + 1])
+        full = np.repeat(np.arange(len(uses)), np.diff(bounds))
+        wanted = held_in[full] * size + forms.short[fits]
+        short = np.minimum(np.searchsorted(present, wanted), len(present) - 1)
+        is_there, roles = present[short] == wanted, forms.roles[fits]
+
+        own = forms.name_of[uses]
+        is_barred = np.zeros(len(uses), bool)
+        is_barred[short[is_there & (roles == Role.SPOUSE)]] = True
+        fitting = is_there & ~is_barred[short]
+        names = _resolved(own, short[fitting], full[fitting])
+        is_open = ~is_barred
+        is_open[short[fitting]] = False
+
+        shows = (roles == Role.SURNAME) | (fitting & (names[short] == names[full]))
+        evidence = forms.short[fits[shows]], names[full[shows]], held_in[full[shows]]
+        return cls(occurrence_of, held_in, uses, names, is_open, evidence)
+
+
+def _resolved(own: Ints, short: Ints, full: Ints) -> Ints:
+    """Each occurrence takes the name on which all that fit it agree."""
+    names = own
+    for _ in range(_ROUNDS):
+        lowest, highest = np.full(len(own), np.iinfo(np.int64).max), np.full(len(own), -1)
+        np.minimum.at(lowest, short, names[full])
+        np.maximum.at(highest, short, names[full])
+        names = np.where(lowest == highest, lowest, own)
+    return names

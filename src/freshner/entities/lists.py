@@ -1,0 +1,52 @@
+"""Entities from counts of names alone, for the lists of `check`, `diff` and `refresh`."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from freshner.entities.forms import Spelling
+from freshner.entities.merging import merged
+from freshner.entities.prevailing import Prevailing
+from freshner.entities.short_forms import Role, ShortForms
+
+
+@dataclass(frozen=True)
+class Spelled:
+    """One of an entity's spellings."""
+
+    text: str
+    mentions: int
+
+
+def entities_among(counts: Mapping[str, Mapping[str, int]]) -> dict[str, list[str]]:
+    """The spellings of each entity under its name. `counts` is by spelling, and then by label.
+
+    There are no documents to go by, so a surname joins only a bearer who prevails among them all.
+    """
+    spellings = [
+        Spelling(text, label, count, count)
+        for text, labels in counts.items()
+        for label, count in labels.items()
+    ]
+    names = merged(spellings, is_tagged=True)
+    forms = ShortForms.of(names, spellings)
+    sizes = np.array([name.documents for name in names], np.int64)
+    is_surname = forms.roles == Role.SURNAME
+    pairs = np.column_stack((forms.short, forms.name_of[forms.full]))[is_surname]
+    uses, bearers = np.unique(pairs, axis=0).T
+    evidence = np.column_stack((uses, bearers, np.zeros_like(uses), sizes[bearers]))
+    prevailing = Prevailing.of(forms, evidence, sizes[forms.name_of], np.zeros(1))
+    meant = prevailing.names[prevailing.rows, 0]
+    joins = dict(zip(forms.name_of[meant >= 0].tolist(), meant[meant >= 0].tolist(), strict=True))
+    entities: dict[str, dict[str, None]] = defaultdict(dict)
+    for number, name in enumerate(names):
+        texts = (spellings[member].text for member in name.spellings)
+        entities[names[joins.get(number, number)].text] |= dict.fromkeys(texts)
+    return {name: list(texts) for name, texts in entities.items()}
+
+
+def spelled(mentions: Mapping[str, int]) -> tuple[Spelled, ...]:
+    """The most frequent first."""
+    return tuple(Spelled(*item) for item in sorted(mentions.items(), key=lambda item: -item[1]))

@@ -1,0 +1,74 @@
+"""Join the spellings that are one name wherever they stand, and settle each name's label."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from freshner.entities.forms import Form, Forms, Spelling
+from freshner.entities.inflection import drop_endings
+from freshner.entities.initials import join_initials
+from freshner.entities.keys import Words, folded, is_initial, key_of
+from freshner.entities.kinds import Kind, kind_of
+from freshner.entities.slips import mend_slips
+from freshner.entities.titles import drop_home_country, drop_titles
+
+_RULES = (drop_titles, drop_home_country, drop_endings, mend_slips, join_initials)
+
+# Of the mentions of a one-word name. Where people gave it another label so often, they meant
+# something else by it: Jordan. A tagger's labels waver more than that, and are always settled.
+_MEANT_SHARE = 0.3
+_UNTIDY = 0.1  # A spelling in capitals or with a title names an entity only if it is far commoner.
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """Spellings that are the same name in any document."""
+
+    text: str  # The spelling to show.
+    label: str
+    kind: Kind
+    words: Words  # Folded, and without titles or endings.
+    written: Words  # Of `text`.
+    spellings: Sequence[int]
+    documents: int  # Summed over its spellings.
+
+
+def merged(spellings: Sequence[Spelling], *, is_tagged: bool) -> list[Name]:
+    """Each spelling is in one of the names. `is_tagged` says that the labels are a tagger's."""
+    forms = Forms(spellings)
+    for rule in _RULES:
+        rule(forms)
+    return [name for form in forms for name in _names(forms, form, is_tagged)]
+
+
+def _names(forms: Forms, form: Form, is_tagged: bool) -> Iterator[Name]:
+    if is_tagged or len(form.labels) == 1 or len(form.words) > 1:
+        yield _name(forms, form, form.label, form.spellings)
+        return
+    by_label: dict[str, list[int]] = {}
+    for number in form.spellings:
+        label = forms.spellings[number].label
+        is_meant = form.labels[label] >= _MEANT_SHARE * form.mentions
+        by_label.setdefault(label if is_meant else form.label, []).append(number)
+    for label, numbers in by_label.items():
+        yield _name(forms, form, label, numbers)
+
+
+def _name(forms: Forms, form: Form, label: str, numbers: list[int]) -> Name:
+    spellings, best, documents = forms.spellings, numbers[0], form.documents
+    if len(form.spellings) > 1:
+        best = max(numbers, key=lambda at: _worth(spellings[at], forms.written[at], form))
+        documents = sum(spellings[number].documents for number in numbers)
+    text = " ".join(spellings[best].text.split())
+    return Name(text, label, kind_of(label), form.words, forms.written[best], numbers, documents)
+
+
+def _worth(spelling: Spelling, written: Words, form: Form) -> tuple[float, int]:
+    """As the one to show. Of equals, the shorter has no ending."""
+    text, words = spelling.text, folded(written)
+    faults = (
+        text.isupper() or text.islower(),
+        len(words) > len(form.words) and key_of(words) != form.key,
+        is_initial(words[0]),
+        "¬" in text or text.endswith(("'s", "’s")),
+    )
+    return spelling.mentions * _UNTIDY ** sum(faults), -len(text)

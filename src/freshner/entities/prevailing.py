@@ -1,0 +1,94 @@
+"""Whom a short form means in a document that does not say: the one who prevails at that time.
+
+Bush is George W. Bush in 2003 and Cori Bush in 2021, and Smith is nobody in particular. A bearer's
+share in a period is drawn towards that of the years around it, and that towards the share in all
+the text. The more bearers there are, the more evidence it takes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from freshner.entities.linking import Links
+from freshner.entities.short_forms import Role, ShortForms
+from freshner.kernels.compiled import Doubles, Ints, Mask
+
+_PREVAILING_SHARE = 0.8
+_FEWEST_DOCUMENTS = 2  # Of evidence. For an acronym, one document that spells it out is enough.
+_EVIDENCE_SHARE = 0.1  # Of the documents that do not say. With less, they mean someone else.
+_STEPS = 2  # Bush may mean George Bush, which means George W. Bush.
+_HALF_LIFE = 2.0  # Years.
+_FAINTEST = 2.0**-5  # A bearer who has not been named within ten years is not meant.
+
+
+@dataclass(frozen=True, eq=False)
+class Prevailing:
+    rows: Ints  # (uses,) In `names`. Row 0 is for the uses that are left as they are.
+    names: Ints  # (rows, periods) The name that is meant, or -1.
+    is_shared: Mask  # (uses,) Whether several bear it, and none prevails throughout.
+    is_shifting: Mask  # (uses,) Whether what it means depends on the period.
+
+    @classmethod
+    def of(
+        cls, forms: ShortForms, evidence: Ints, open_documents: Ints, times: Doubles
+    ) -> "Prevailing":
+        """`evidence` has sorted rows of a use, a name, a period and a count of documents.
+
+        `open_documents` counts, for each use, those that do not say. `times` has the middle of
+        each period in years, or NaN if that is unknown.
+        """
+        count = len(forms.name_of)
+        nearness = np.nan_to_num(0.5 ** (np.abs(times[:, None] - times) / _HALF_LIFE), nan=1)
+        fewest = np.full(count, _FEWEST_DOCUMENTS)
+        fewest[forms.short[forms.roles == Role.ACRONYM]] = 1
+        fewest = np.maximum(fewest, _EVIDENCE_SHARE * open_documents)
+        totals = np.bincount(evidence[:, 0], evidence[:, 3], count)
+        bounds = np.searchsorted(evidence[:, 0], np.arange(count + 1))
+        rows, meant = np.zeros(count, np.int64), [np.full(len(times), -1)]
+        is_shared, is_shifting = np.zeros(count, bool), np.zeros(count, bool)
+        for use in np.flatnonzero(forms.is_usual & (totals >= fewest)).tolist():
+            own = evidence[bounds[use] : bounds[use + 1]]
+            is_sole = own[0, 1] == own[-1, 1]
+            if is_sole and not open_documents[use]:
+                continue
+            names = _sole(own, nearness) if is_sole else _among_several(own, nearness)
+            is_shifting[use] = names.min() != names.max()
+            is_shared[use] = not is_sole and (is_shifting[use] or names[0] < 0)
+            if open_documents[use] and names.max() >= 0:
+                rows[use] = len(meant)
+                meant.append(names)
+        return cls(rows, np.array(meant), is_shared, is_shifting)
+
+    def settled(self, forms: ShortForms, links: Links, periods: Ints) -> tuple[Ints, Mask]:
+        """The name of each occurrence, and whether it could have been another in another period.
+
+        `periods` are those of the batch's documents. What was linked to a name goes where it goes.
+        """
+        names, is_linked = links.names, links.names != forms.name_of[links.uses]
+        uses = np.where(is_linked, forms.main_use[names], links.uses)
+        is_free, is_shifting = links.is_open | is_linked, np.zeros(len(names), bool)
+        for _ in range(_STEPS):
+            meant = self.names[self.rows[uses], periods[links.documents]]
+            is_shifting |= is_free & self.is_shifting[uses]
+            is_free &= meant >= 0
+            names = np.where(is_free, meant, names)
+            uses = forms.main_use[names]
+        return names, is_shifting
+
+
+def _sole(evidence: Ints, nearness: Doubles) -> Ints:
+    return np.where(evidence[:, 3] @ nearness[evidence[:, 2]] >= _FAINTEST, evidence[0, 1], -1)
+
+
+def _among_several(evidence: Ints, nearness: Doubles) -> Ints:
+    bearers, rows = np.unique(evidence[:, 1], return_inverse=True)
+    table = csr_array((evidence[:, 3], (rows, evidence[:, 2])), (len(bearers), len(nearness)))
+    here, near = table.toarray(), table @ nearness
+    doubt = (len(bearers) - 1) ** 0.5
+    shares = here.sum(axis=1, keepdims=True) / here.sum()
+    for documents in (near, here):
+        shares = (documents + doubt * shares) / (documents.sum(axis=0) + doubt)
+    first = shares.argmax(axis=0), np.arange(len(nearness))
+    prevails = (shares[first] >= _PREVAILING_SHARE) & (near[first] >= _FAINTEST)
+    return np.where(prevails, bearers[first[0]], -1)
