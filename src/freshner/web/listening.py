@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request
+from starlette.requests import ClientDisconnect
 
 from freshner.errors import InputError
 
@@ -16,7 +17,7 @@ _SECONDS_TO_FINISH = 20  # For the requests in hand, after a signal to stop.
 def listening(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, OverflowError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(
@@ -24,13 +25,21 @@ def listening(host: str, port: int) -> socket.socket:
             "for any free one.",
             f"{host}:{port}",
         ) from None
+    # Else the body of each answer on a kept connection waits 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def run(app: FastAPI, listener: socket.socket, ready: Callable[[str], None]) -> None:
     """Until a signal stops it. `ready` gets the URL, at which requests already wait their turn."""
     host, port, *_ = listener.getsockname()
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, timeout_graceful_shutdown=_SECONDS_TO_FINISH
+        app,
+        log_config=None,
+        proxy_headers=False,
+        server_header=False,
+        access_log=False,
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     ready(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
     uvicorn.Server(config).run([listener])
@@ -43,10 +52,13 @@ async def json_body(request: Request, most_bytes: int) -> Any:
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > most_bytes:
-            raise too_large
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most_bytes:
+                raise too_large
+    except ClientDisconnect:
+        raise HTTPException(400, "The request was cut off.") from None
     try:
         return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

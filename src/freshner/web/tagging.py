@@ -1,19 +1,22 @@
 """The routes of `serve`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import chain, islice
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from freshner.document import Document
 from freshner.errors import InputError
 from freshner.io import documents_of
 from freshner.io.formats import jsonl
+from freshner.model.model import tagger_of
 from freshner.version import __version__
+from freshner.web.batching import Batcher
 from freshner.web.listening import json_body
 from freshner.web.metrics import Metrics
 from freshner.web.watched import Watched
@@ -26,15 +29,20 @@ _RECORDS = {
     "application/json": {"schema": {"oneOf": [_RECORD, {"type": "array", "items": _RECORD}]}}
 }
 
-_Waiting = tuple[Sequence[Document], "asyncio.Future[list[Document]]"]
-
 
 def tagging_app(watched: Watched) -> FastAPI:
-    metrics, queue = Metrics(), asyncio.Queue[_Waiting]()
+    metrics = Metrics()
+
+    def tagged(documents: list[Document]) -> list[Document]:
+        found = list(watched.model.pipe(documents, jobs=1)) if documents else []
+        metrics.add(found)
+        return found
+
+    batcher = Batcher(tagged, lambda: tagger_of(watched.model).batch_characters is None)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        worker = asyncio.create_task(_tag_in_batches(queue, watched, metrics))
+        worker = asyncio.create_task(batcher.run())
         with watched.watching():
             yield
         worker.cancel()
@@ -51,8 +59,7 @@ def tagging_app(watched: Watched) -> FastAPI:
         with metrics.latency.time(), metrics.errors.count_exceptions():
             body = await json_body(request, MOST_BYTES)
             try:
-                queue.put_nowait((_documents_in(body), answer := asyncio.Future[list[Document]]()))
-                lines = list(jsonl.write(await answer))
+                lines = list(jsonl.write(await batcher(_documents_in(body))))
             except InputError as error:
                 raise HTTPException(422, str(error)) from None
             content = b"[%b]" % b",".join(lines) if isinstance(body, list) else lines[0]
@@ -66,6 +73,21 @@ def tagging_app(watched: Watched) -> FastAPI:
     async def prometheus() -> Response:
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
+    def shortcut(inner: ASGIApp) -> ASGIApp:
+        """FastAPI's layers take as long as it takes to tag an article, so /tag goes round them."""
+
+        async def route(scope: Scope, receive: Receive, send: Send) -> None:
+            if (scope.get("method"), scope.get("path")) != ("POST", "/tag"):
+                return await inner(scope, receive, send)
+            try:
+                response = await tag(Request(scope, receive))
+            except HTTPException as error:
+                response = JSONResponse({"detail": error.detail}, error.status_code)
+            return await response(scope, receive, send)
+
+        return route
+
+    app.add_middleware(shortcut)
     return app
 
 
@@ -76,36 +98,9 @@ def _documents_in(body: Any) -> list[Document]:
         raise HTTPException(413, f"A request takes {MOST_RECORDS:,} records. Send them in parts.")
     if not all(isinstance(r, dict) and isinstance(r.get("text"), str) for r in records):
         raise InputError('Send a record such as {"text": "Ana Lima left."}, or an array of them.')
-    documents = list(documents_of(records)) if records else []
+    if all(r.keys() <= {"text", "id"} and type(r.get("id", 0)) in (str, int) for r in records):
+        return [Document(record["text"], id=record.get("id")) for record in records]  # No reader.
+    documents = list(documents_of(records))
     if len(documents) != len(records):
         raise InputError("Each record must hold one text.")
     return documents
-
-
-async def _tag_in_batches(
-    queue: "asyncio.Queue[_Waiting]", watched: Watched, metrics: Metrics
-) -> None:
-    """A call has a fixed cost, so all the requests that came in meanwhile share one."""
-
-    def tagged(documents: list[Document]) -> list[Document]:
-        found = list(watched.model.pipe(documents, jobs=1)) if documents else []
-        metrics.add(found)
-        return found
-
-    async def answer(waiting: Sequence[_Waiting]) -> None:
-        try:
-            found = iter(await asyncio.to_thread(tagged, list(chain(*(d for d, _ in waiting)))))
-        except Exception as error:  # It is raised in the request that caused it, and in no other.
-            if len(waiting) > 1:
-                for one in waiting:
-                    await answer([one])
-            elif not waiting[0][1].done():
-                waiting[0][1].set_exception(error)
-            return
-        for documents, future in waiting:
-            own = list(islice(found, len(documents)))
-            if not future.done():
-                future.set_result(own)
-
-    while True:
-        await answer([await queue.get(), *(queue.get_nowait() for _ in range(queue.qsize()))])
