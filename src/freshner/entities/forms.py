@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from freshner.entities.keys import Words, folded, key_of, words_of
+from freshner.entities.keys import LONGEST_ACRONYM, Words, folded, key_of, words_of
 from freshner.entities.kinds import Kind, kind_of
 
 
@@ -43,7 +43,10 @@ class Forms:
         self.written = [words_of(spelling.text) for spelling in spellings]
         self._by_key: dict[str, Form] = {}
         for number in sorted(range(len(spellings)), key=lambda at: -spellings[at].mentions):
-            form, spelling = self._made(folded(self.written[number])), spellings[number]
+            words, spelling = folded(self.written[number]), spellings[number]
+            form = self._made(words, key_of(words))
+            if len(words) != len(form.words) and _is_namesake(form, spelling):
+                form = self._made(words, form.key + " ")
             form.spellings.append(number)
             form.documents += spelling.documents
             form.count(spelling.label, spelling.mentions)
@@ -52,12 +55,16 @@ class Forms:
         """Those that are there now, so that a rule may join them as it goes."""
         return iter(list(self._by_key.values()))
 
+    def text(self, form: Form) -> str:
+        """Its first spelling."""
+        return self.spellings[form.spellings[0]].text
+
     def find(self, words: Words) -> Form | None:
         return self._by_key.get(key_of(words))
 
     def respell(self, form: Form, words: Words) -> None:
         """Count its spellings as those of these words, which need not have been seen."""
-        self.join(form, self._made(words))
+        self.join(form, self._made(words, key_of(words)))
 
     def join(self, form: Form, other: Form) -> None:
         """The other one's key stands for both from now on."""
@@ -69,7 +76,13 @@ class Forms:
         for label, mentions in form.labels.items():
             other.count(label, mentions)
 
-    def _made(self, words: Words) -> Form:
-        if (form := self._by_key.get(key := key_of(words))) is None:
+    def _made(self, words: Words, key: str) -> Form:
+        if (form := self._by_key.get(key)) is None:
             form = self._by_key[key] = Form(key, words)
         return form
+
+
+def _is_namesake(form: Form, spelling: Spelling) -> bool:
+    """Whether its letters are those of the form by chance: Mr Whitehouse and the White House."""
+    is_person = kind_of(spelling.label) is Kind.PERSON
+    return is_person != (form.kind is Kind.PERSON) and len(form.key) > LONGEST_ACRONYM

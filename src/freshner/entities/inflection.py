@@ -17,6 +17,7 @@ _FEWEST_PAIRS = 3
 # Of the names with the rarer ending, so many must also be found with the other. By chance, as with
 # Niger and Nigeria, it is one or two in a hundred.
 _PAIRED_SHARE = 0.12
+_COMMON_SHARE = 0.1  # Of the pairs of the commonest ending. Grammar is common, and -man is not.
 _MOST_ENDINGS = 15  # A stem with more is a prefix of unrelated words.
 _OWN_SHARE = 0.3  # Of a word's mentions. If so many are other people's, it is a surname itself.
 
@@ -64,10 +65,11 @@ def _endings(alike: Sequence[Form]) -> _Endings:
         for one, other in combinations(sorted(found), 2)
         if one[:1] != other[:1]
     )
+    fewest = max(_FEWEST_PAIRS, _COMMON_SHARE * max(pairs.values(), default=0))
     learned = (
         (one, other)
         for (one, other), count in pairs.items()
-        if count >= max(_FEWEST_PAIRS, _PAIRED_SHARE * min(totals[one], totals[other]))
+        if count >= max(fewest, _PAIRED_SHARE * min(totals[one], totals[other]))
     )
     endings: dict[str, list[str]] = defaultdict(list)
     for pair in sorted({*_GENITIVES, *learned}):

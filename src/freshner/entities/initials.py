@@ -14,15 +14,16 @@ LONGEST_NAME = 6  # Words. A longer one is a heading or a list that a tagger too
 def join_initials(forms: Forms) -> None:
     """`G. Bush` and `George Bush` join `George W. Bush`, unless there is a `George H. Bush` too."""
     for form in forms:
-        if form.kind is Kind.PERSON and "," in (text := forms.spellings[form.spellings[0]].text):
+        if form.kind is Kind.PERSON and "," in (text := forms.text(form)):
             surname, _, given = text.partition(",")
             if other := forms.find(folded(words_of(f"{given} {surname}"))):
                 forms.join(form, other)
     fuller: dict[Form, list[Form]] = defaultdict(list)
     for form in forms:
         if form.kind is Kind.PERSON:
-            for short in map(forms.find, abbreviations(form.words)):
-                if short and short is not form and short.kind is Kind.PERSON and short.words[1:]:
+            for words in abbreviations(form.words):
+                short = forms.find(words) if words != form.words else None
+                if short and short.kind is Kind.PERSON and short.words == words:
                     fuller[short].append(form)
     joined: dict[Form, Form] = {}
     for short in sorted(fuller, key=lambda form: -len(form.key)):
@@ -46,5 +47,7 @@ def abbreviations(words: Words) -> Iterator[Words]:
         yield first[0], *last
         if letters == middle:
             yield first, *last
+            if middle[-1] not in "ivx":  # Cut off at its period, unless it is Henry V.
+                yield first, *middle
         if is_initial(first) and letters != middle:  # J. Edgar Hoover.
             yield *middle, *last

@@ -7,12 +7,16 @@ from freshner.text.typography import name_key
 
 Words = tuple[str, ...]
 
+LONGEST_ACRONYM = 8
+
 _PLAIN = re.compile(r"[A-Za-z ]+")  # Most names, which need nothing but splitting.
 _LINE_BREAK = re.compile(r"¬\s*|(?<=[^\W\d])[-=«»]\s+(?=[a-zß-ÿа-я])")
 _POSSESSIVE = re.compile(r"(?<=\w)(\.?) ?'[sS]$")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Not \W, which has the vowel signs of many scripts. & + and # tell names apart.
 _BETWEEN_WORDS = re.compile(r"""[\s.,;:!?"'()\[\]{}/\\*_·・、，。「」《》-]+""")
+# Miller-Meeks is one word, and has no part that stands for it. The particle of al-Sadr is a word.
+_JOINING = re.compile(r"(?<![\w-])(?![a-z]{1,3}-[A-Z])\w+(?:-\w+)+")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\s.,:/-]+(?=\d)")
 
 
@@ -23,7 +27,10 @@ def words_of(text: str) -> Words:
     name = _POSSESSIVE.sub(r"\1", name_key(_LINE_BREAK.sub("", text)))
     if not name.isascii():
         name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", name)))
-    return tuple(filter(None, _BETWEEN_WORDS.split(_BETWEEN_DIGITS.sub("|", name)))) or (text,)
+    name = _BETWEEN_DIGITS.sub("|", name)
+    if "-" in name:
+        name = _JOINING.sub(lambda word: word[0].replace("-", ""), name)
+    return tuple(filter(None, _BETWEEN_WORDS.split(name))) or (text,)
 
 
 def folded(words: Words) -> Words:

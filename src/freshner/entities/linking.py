@@ -20,8 +20,9 @@ class Links:
     uses: Ints  # (occurrences,)
     names: Ints  # (occurrences,) The name that each stands for, which may be its own.
     is_open: Mask  # (occurrences,) Whether nothing in its document fits it.
+    namesakes: Ints  # (occurrences,) The one person there with it for a surname, or -1.
     # What the documents show of whom a short form means: a use, a name and a document for each
-    # link, and for each person who is named in full, since that is who a surname may mean.
+    # link. For a surname or initials, a document that has only the full name counts too.
     evidence: tuple[Ints, Ints, Ints]
 
     @classmethod
@@ -41,22 +42,31 @@ class Links:
         own = forms.name_of[uses]
         is_barred = np.zeros(len(uses), bool)
         is_barred[short[is_there & (roles == Role.SPOUSE)]] = True
-        fitting = is_there & ~is_barred[short]
+        is_namesake = roles == Role.NAMESAKE
+        fitting = is_there & ~is_barred[short] & ~is_namesake
         names = _resolved(own, short[fitting], full[fitting])
         is_open = ~is_barred
         is_open[short[fitting]] = False
 
-        shows = (roles == Role.SURNAME) | (fitting & (names[short] == names[full]))
+        shows = fitting & (names[short] == names[full])
+        shows |= (roles == Role.SURNAME) | (roles == Role.INITIALS)
         evidence = forms.short[fits[shows]], names[full[shows]], held_in[full[shows]]
-        return cls(occurrence_of, held_in, uses, names, is_open, evidence)
+        is_namesake &= is_there
+        namesakes = np.where(is_open, _agreed(names, short[is_namesake], full[is_namesake]), -1)
+        return cls(occurrence_of, held_in, uses, names, is_open, namesakes, evidence)
 
 
 def _resolved(own: Ints, short: Ints, full: Ints) -> Ints:
-    """Each occurrence takes the name on which all that fit it agree."""
     names = own
     for _ in range(_ROUNDS):
-        lowest, highest = np.full(len(own), np.iinfo(np.int64).max), np.full(len(own), -1)
-        np.minimum.at(lowest, short, names[full])
-        np.maximum.at(highest, short, names[full])
-        names = np.where(lowest == highest, lowest, own)
+        agreed = _agreed(names, short, full)
+        names = np.where(agreed < 0, own, agreed)
     return names
+
+
+def _agreed(names: Ints, short: Ints, full: Ints) -> Ints:
+    """For each occurrence, the name on which all that fit it agree, or -1."""
+    lowest, highest = np.full(len(names), np.iinfo(np.int64).max), np.full(len(names), -1)
+    np.minimum.at(lowest, short, names[full])
+    np.maximum.at(highest, short, names[full])
+    return np.where(lowest == highest, lowest, -1)

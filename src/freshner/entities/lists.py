@@ -31,13 +31,14 @@ def entities_among(counts: Mapping[str, Mapping[str, int]]) -> dict[str, list[st
         for label, count in labels.items()
     ]
     names = merged(spellings, is_tagged=True)
-    forms = ShortForms.of(names, spellings)
+    forms = ShortForms.of(names, spellings, is_tagged=True)
     sizes = np.array([name.documents for name in names], np.int64)
-    is_surname = forms.roles == Role.SURNAME
+    is_surname = np.isin(forms.roles, (Role.SURNAME, Role.INITIALS))
     pairs = np.column_stack((forms.short, forms.name_of[forms.full]))[is_surname]
     uses, bearers = np.unique(pairs, axis=0).T
     evidence = np.column_stack((uses, bearers, np.zeros_like(uses), sizes[bearers]))
-    prevailing = Prevailing.of(forms, evidence, sizes[forms.name_of], np.zeros(1))
+    alone = sizes[forms.name_of]
+    prevailing = Prevailing.of(forms, evidence, alone, np.zeros_like(alone), np.zeros(1))
     meant = prevailing.names[prevailing.rows, 0]
     joins = dict(zip(forms.name_of[meant >= 0].tolist(), meant[meant >= 0].tolist(), strict=True))
     entities: dict[str, dict[str, None]] = defaultdict(dict)

@@ -8,14 +8,32 @@ from freshner.entities.inflection import drop_endings
 from freshner.entities.initials import join_initials
 from freshner.entities.keys import Words, folded, is_initial, key_of
 from freshner.entities.kinds import Kind, kind_of
+from freshner.entities.qualifiers import (
+    LEGAL_FORMS,
+    drop_asides,
+    drop_home_country,
+    drop_legal_forms,
+    drop_regions,
+)
 from freshner.entities.slips import mend_slips
-from freshner.entities.titles import drop_home_country, drop_titles
+from freshner.entities.titles import drop_titles, is_title
 
-_RULES = (drop_titles, drop_home_country, drop_endings, mend_slips, join_initials)
+_RULES = (
+    drop_asides,
+    drop_titles,
+    drop_legal_forms,
+    drop_regions,
+    drop_home_country,
+    drop_endings,
+    mend_slips,
+    join_initials,
+)
 
 # Of the mentions of a one-word name. Where people gave it another label so often, they meant
 # something else by it: Jordan. A tagger's labels waver more than that, and are always settled.
-_MEANT_SHARE = 0.3
+_MEANT_SHARE = 0.25
+_OPENING = 3  # Letters. A spelling that opens otherwise than its name has a title.
+_MOST_WRITTEN = 20  # Spellings of a name whose acronyms are tried.
 _UNTIDY = 0.1  # A spelling in capitals or with a title names an entity only if it is far commoner.
 
 
@@ -27,9 +45,14 @@ class Name:
     label: str
     kind: Kind
     words: Words  # Folded, and without titles or endings.
-    written: Words  # Of `text`.
+    written: Sequence[Words]  # In their case: those of `text`, and of any longer spelling.
     spellings: Sequence[int]
     documents: int  # Summed over its spellings.
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is only a title or a legal form, which a tagger took for a name."""
+        return is_title(self.words) or (len(self.words) == 1 and self.words[0] in LEGAL_FORMS)
 
 
 def merged(spellings: Sequence[Spelling], *, is_tagged: bool) -> list[Name]:
@@ -47,7 +70,7 @@ def _names(forms: Forms, form: Form, is_tagged: bool) -> Iterator[Name]:
     by_label: dict[str, list[int]] = {}
     for number in form.spellings:
         label = forms.spellings[number].label
-        is_meant = form.labels[label] >= _MEANT_SHARE * form.mentions
+        is_meant = form.labels[label] > _MEANT_SHARE * form.mentions
         by_label.setdefault(label if is_meant else form.label, []).append(number)
     for label, numbers in by_label.items():
         yield _name(forms, form, label, numbers)
@@ -55,11 +78,14 @@ def _names(forms: Forms, form: Form, is_tagged: bool) -> Iterator[Name]:
 
 def _name(forms: Forms, form: Form, label: str, numbers: list[int]) -> Name:
     spellings, best, documents = forms.spellings, numbers[0], form.documents
+    written = [forms.written[best]]
     if len(form.spellings) > 1:
         best = max(numbers, key=lambda at: _worth(spellings[at], forms.written[at], form))
         documents = sum(spellings[number].documents for number in numbers)
+        others = (forms.written[number] for number in numbers[:_MOST_WRITTEN])
+        written = [forms.written[best], *(w for w in others if len(w) > len(forms.written[best]))]
     text = " ".join(spellings[best].text.split())
-    return Name(text, label, kind_of(label), form.words, forms.written[best], numbers, documents)
+    return Name(text, label, kind_of(label), form.words, written, numbers, documents)
 
 
 def _worth(spelling: Spelling, written: Words, form: Form) -> tuple[float, int]:
@@ -67,8 +93,8 @@ def _worth(spelling: Spelling, written: Words, form: Form) -> tuple[float, int]:
     text, words = spelling.text, folded(written)
     faults = (
         text.isupper() or text.islower(),
-        len(words) > len(form.words) and key_of(words) != form.key,
-        is_initial(words[0]),
+        not key_of(words).startswith(form.key[:_OPENING]) or len(words) > len(form.words),
+        is_initial(words[0]) or is_initial(words[-1]),
         "¬" in text or text.endswith(("'s", "’s")),
     )
     return spelling.mentions * _UNTIDY ** sum(faults), -len(text)

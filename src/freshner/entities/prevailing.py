@@ -11,12 +11,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from freshner.entities.linking import Links
-from freshner.entities.short_forms import Role, ShortForms
+from freshner.entities.short_forms import ABBREVIATIONS, Role, ShortForms
 from freshner.kernels.compiled import Doubles, Ints, Mask
 
 _PREVAILING_SHARE = 0.8
-_FEWEST_DOCUMENTS = 2  # Of evidence. For an acronym, one document that spells it out is enough.
+_FEWEST_DOCUMENTS = 2  # Of evidence. For an abbreviation, one document is enough.
 _EVIDENCE_SHARE = 0.1  # Of the documents that do not say. With less, they mean someone else.
+_PART_EVIDENCE_SHARE = 0.25  # For a part of a body's name, which is often an ordinary word.
+_FEWEST_NAMESAKES = 10  # Documents. In a few, Michael Jordan may really be in Jordan.
 _STEPS = 2  # Bush may mean George Bush, which means George W. Bush.
 _HALF_LIFE = 2.0  # Years.
 _FAINTEST = 2.0**-5  # A bearer who has not been named within ten years is not meant.
@@ -28,21 +30,30 @@ class Prevailing:
     names: Ints  # (rows, periods) The name that is meant, or -1.
     is_shared: Mask  # (uses,) Whether several bear it, and none prevails throughout.
     is_shifting: Mask  # (uses,) Whether what it means depends on the period.
+    is_surname: Mask  # (uses,) Whether it is mostly one, although it is labelled otherwise.
 
     @classmethod
     def of(
-        cls, forms: ShortForms, evidence: Ints, open_documents: Ints, times: Doubles
+        cls,
+        forms: ShortForms,
+        evidence: Ints,
+        open_documents: Ints,
+        with_namesake: Ints,
+        times: Doubles,
     ) -> "Prevailing":
         """`evidence` has sorted rows of a use, a name, a period and a count of documents.
 
-        `open_documents` counts, for each use, those that do not say. `times` has the middle of
-        each period in years, or NaN if that is unknown.
+        `open_documents` counts, for each use, those that do not say, and `with_namesake` those of
+        them that name a person with it for a surname. `times` has the middle of each period in
+        years, or NaN if that is unknown.
         """
         count = len(forms.name_of)
         nearness = np.nan_to_num(0.5 ** (np.abs(times[:, None] - times) / _HALF_LIFE), nan=1)
         fewest = np.full(count, _FEWEST_DOCUMENTS)
-        fewest[forms.short[forms.roles == Role.ACRONYM]] = 1
-        fewest = np.maximum(fewest, _EVIDENCE_SHARE * open_documents)
+        fewest[forms.short[np.isin(forms.roles, ABBREVIATIONS)]] = 1
+        needed = np.full(count, _EVIDENCE_SHARE)
+        needed[forms.short[forms.roles == Role.OF_BODY]] = _PART_EVIDENCE_SHARE
+        fewest = np.maximum(fewest, needed * open_documents)
         totals = np.bincount(evidence[:, 0], evidence[:, 3], count)
         bounds = np.searchsorted(evidence[:, 0], np.arange(count + 1))
         rows, meant = np.zeros(count, np.int64), [np.full(len(times), -1)]
@@ -58,14 +69,17 @@ class Prevailing:
             if open_documents[use] and names.max() >= 0:
                 rows[use] = len(meant)
                 meant.append(names)
-        return cls(rows, np.array(meant), is_shared, is_shifting)
+        is_surname = with_namesake >= np.maximum(_FEWEST_NAMESAKES, open_documents / 2)
+        return cls(rows, np.array(meant), is_shared, is_shifting, is_surname)
 
     def settled(self, forms: ShortForms, links: Links, periods: Ints) -> tuple[Ints, Mask]:
         """The name of each occurrence, and whether it could have been another in another period.
 
         `periods` are those of the batch's documents. What was linked to a name goes where it goes.
         """
-        names, is_linked = links.names, links.names != forms.name_of[links.uses]
+        is_mislabelled = self.is_surname[links.uses] & (links.namesakes >= 0)
+        names = np.where(is_mislabelled, links.namesakes, links.names)
+        is_linked = names != forms.name_of[links.uses]
         uses = np.where(is_linked, forms.main_use[names], links.uses)
         is_free, is_shifting = links.is_open | is_linked, np.zeros(len(names), bool)
         for _ in range(_STEPS):
@@ -85,8 +99,8 @@ def _among_several(evidence: Ints, nearness: Doubles) -> Ints:
     bearers, rows = np.unique(evidence[:, 1], return_inverse=True)
     table = csr_array((evidence[:, 3], (rows, evidence[:, 2])), (len(bearers), len(nearness)))
     here, near = table.toarray(), table @ nearness
-    doubt = (len(bearers) - 1) ** 0.5
     shares = here.sum(axis=1, keepdims=True) / here.sum()
+    doubt = max(1 / (shares**2).sum() - 1, 1)  # The rivals, counted as if all were equally common.
     for documents in (near, here):
         shares = (documents + doubt * shares) / (documents.sum(axis=0) + doubt)
     first = shares.argmax(axis=0), np.arange(len(nearness))

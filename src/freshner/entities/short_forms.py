@@ -9,18 +9,17 @@ import numpy as np
 
 from freshner.entities.forms import Spelling
 from freshner.entities.initials import LONGEST_NAME, abbreviations
-from freshner.entities.keys import Words, is_initial, key_of
+from freshner.entities.keys import LONGEST_ACRONYM, Words, is_initial, key_of
 from freshner.entities.kinds import Kind, kind_of
 from freshner.entities.merging import Name
 from freshner.entities.titles import GENERATIONS, MASCULINE, MRS
 from freshner.kernels.compiled import Ints, Mask
 
 _LONGEST_BODY = 12  # Words.
-_LONGEST_ACRONYM = 8
 # A part of a name that is in so many times more documents than the whole, and in a few more, is a
 # name in its own right: Congress is not short for the Library of Congress.
 _WIDER, _FEW = 3, 2
-_PERSON_SHARE = 0.1  # A word that a tagger takes for a person so often may be one under any label.
+_PLACE_SHARE = 0.2  # A word that is labelled a place so often is not short for a body.
 _CLIPPED = range(3, 6)  # The lengths of Ben, Calif. and Chris.
 _CLIPPED_OFF = 3  # Letters, at least. Paula is not Paul.
 
@@ -36,7 +35,11 @@ class Role(IntEnum):
     PLACE = 5  # Without what follows its comma.
     WIFE = 6  # Mrs Smith may be the one Smith whom a document names in full.
     SPOUSE = 7  # But not beside a Mr Smith, and neither may he.
+    INITIALS = 8  # Of every word, with periods: U.S. Few names of one kind share those.
+    NAMESAKE = 9  # A surname that a tagger takes for a place, if it is that in most documents.
 
+
+ABBREVIATIONS = (Role.ACRONYM, Role.INITIALS, Role.CLIPPED)
 
 _Key = tuple[Role, str]
 
@@ -58,13 +61,15 @@ class ShortForms:
     roles: Ints  # (fits,)
 
     @classmethod
-    def of(cls, names: Sequence[Name], spellings: Sequence[Spelling]) -> "ShortForms":
+    def of(
+        cls, names: Sequence[Name], spellings: Sequence[Spelling], *, is_tagged: bool
+    ) -> "ShortForms":
         use_of = [0] * len(spellings)
         uses: list[tuple[int, Kind, bool]] = []
         asking: dict[_Key, list[int]] = defaultdict(list)
         for number, name in enumerate(names):
             for (kind, is_mr), members in _uses(name, spellings).items():
-                for key in _asked(name, kind, is_mr, spellings):
+                for key in _asked(name, kind, is_mr, spellings, is_tagged):
                     asking[key].append(len(uses))
                 for member in members:
                     use_of[member] = len(uses)
@@ -103,34 +108,40 @@ def _uses(name: Name, spellings: Sequence[Spelling]) -> dict[tuple[Kind, bool], 
     return dict(uses)
 
 
-def _asked(name: Name, kind: Kind, is_mr: bool, spellings: Sequence[Spelling]) -> Iterator[_Key]:
+def _asked(
+    name: Name, kind: Kind, is_mr: bool, spellings: Sequence[Spelling], is_tagged: bool
+) -> Iterator[_Key]:
     """What a full name must offer, for this use to be short for it."""
-    key, shown = key_of(name.words), key_of(name.written)
+    key, shown = key_of(name.words), key_of(name.written[0])
     if name.words[0] == MRS and name.words[1:]:
         yield from ((Role.WIFE, name.words[-1]), (Role.SPOUSE, key))
         return
     if is_mr:
         yield Role.SPOUSE, key
-    if Kind.PERSON in (kind, name.kind) or _is_often_person(name, spellings):
-        yield Role.SURNAME, key
+    if Kind.PERSON in (kind, name.kind):
+        yield Role.SURNAME, " ".join(name.words)
+    elif is_tagged and len(name.words) == 1:
+        yield Role.NAMESAKE, key
     if name.kind is Kind.PERSON:
         yield Role.PART, key
-    elif kind is Kind.BODY:
+    elif kind is Kind.BODY and not (is_tagged and _is_often_place(name, spellings)):
         yield Role.OF_BODY, key
     elif kind is Kind.PLACE:
         yield Role.PLACE, key
         if name.text.endswith("."):
             yield Role.CLIPPED, key
-    if len(shown) <= _LONGEST_ACRONYM and 2 * sum(map(str.isupper, shown)) > max(len(shown), 2):
+    if len(shown) <= LONGEST_ACRONYM and 2 * sum(map(str.isupper, shown)) > max(len(shown), 2):
         yield Role.ACRONYM, shown.casefold()
+        if any(len(written) == len(shown) for written in name.written):
+            yield Role.INITIALS, name.label + shown.casefold()
 
 
-def _is_often_person(name: Name, spellings: Sequence[Spelling]) -> bool:
+def _is_often_place(name: Name, spellings: Sequence[Spelling]) -> bool:
     if len(name.spellings) == 1 or len(name.words) > 1:
         return False
     own = [spellings[number] for number in name.spellings]
-    as_person = sum(each.mentions for each in own if kind_of(each.label) is Kind.PERSON)
-    return as_person >= _PERSON_SHARE * sum(each.mentions for each in own)
+    as_place = sum(each.mentions for each in own if kind_of(each.label) is Kind.PLACE)
+    return as_place >= _PLACE_SHARE * sum(each.mentions for each in own)
 
 
 def _offered(name: Name, is_mr: bool) -> Iterator[_Key]:
@@ -144,18 +155,23 @@ def _offered(name: Name, is_mr: bool) -> Iterator[_Key]:
             yield from _of_person(words) if words[1:] else _of_unspaced(words[0])
     elif len(words) <= _LONGEST_BODY:
         if words[1:]:
-            yield from ((Role.ACRONYM, letters) for letters in _acronyms(name.written))
+            yield from (
+                (Role.ACRONYM, letters) for own in name.written for letters in _acronyms(own)
+            )
+            yield Role.INITIALS, name.label + "".join(word[0] for word in words)
         if name.kind is Kind.BODY:
             for at in range(1, len(words)):
-                yield from ((Role.OF_BODY, key_of(part)) for part in (words[:at], words[at:]))
+                yield Role.OF_BODY, key_of(words[at:])
+                if not is_initial(words[at]):
+                    yield Role.OF_BODY, key_of(words[:at])
         elif name.kind is Kind.PLACE:
             yield from _of_place(name)
 
 
 def _of_person(words: Words) -> Iterator[_Key]:
     at = len(words) - 1 - (words[-1] in GENERATIONS)
-    yield from ((Role.SURNAME, words[at]), (Role.WIFE, words[at]))
-    yield from ((Role.SURNAME, key_of(short)) for short in abbreviations(words))
+    yield from ((role, words[at]) for role in (Role.SURNAME, Role.WIFE, Role.NAMESAKE))
+    yield from ((Role.SURNAME, " ".join(short)) for short in abbreviations(words))
     for start in range(at + 1):
         for end in range(start + 1, len(words) + 1):
             if not is_initial(part := key_of(words[start:end])) and part != words[at]:
@@ -193,9 +209,9 @@ def _acronyms(written: Words) -> set[str]:
 
 
 def _may_be_short(short: Name, full: Name, role: Role) -> bool:
-    if role in (Role.SPOUSE, Role.WIFE):
+    if role in (Role.SPOUSE, Role.WIFE, Role.NAMESAKE):
         return True
     if len(key_of(short.words)) >= len(key_of(full.words)):
         return False
-    is_plain = role is Role.ACRONYM or (role is Role.SURNAME and len(short.words) == 1)
+    is_plain = role in ABBREVIATIONS or (role is Role.SURNAME and len(short.words) == 1)
     return is_plain or short.documents <= _WIDER * full.documents + _FEW

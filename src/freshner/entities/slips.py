@@ -10,6 +10,7 @@ _RUNS = (("rn", "m"), ("cl", "d"), ("ii", "u"), ("vv", "w"), ("ae", "a"), ("oe",
 _SHAPES = str.maketrans("cnl10f5h", "euiiossb")
 _SHORTEST_NAME = 6  # Letters. Shorter names differ in one letter by chance.
 _LONG_WORD = 9  # In such a word any one letter may slip. Colombia and Columbia have eight.
+_OPENING = 3  # Letters of it that may not: McDonnell is not McConnell.
 _RARER = 2  # A slip of shape is at least so many times rarer than the name.
 _FAR_RARER = 4  # And any other slip.
 
@@ -56,7 +57,7 @@ def _mend_long_words(forms: Forms) -> None:
 
 def _ends(form: Form) -> tuple[str, str, str]:
     """What a slip leaves as it is: Fernandez is not Hernandez, nor Rodrigues Rodriguez."""
-    return form.label, form.key[:2], form.key[-2:]
+    return form.label, form.key[:_OPENING], form.key[-2:]
 
 
 def _less_a_letter(form: Form) -> Iterator[str]:
@@ -65,6 +66,6 @@ def _less_a_letter(form: Form) -> Iterator[str]:
     start = 0
     for word in form.words:
         if len(word) >= _LONG_WORD and word.isalpha():
-            for at in range(start + 1, start + len(word) - 2):
+            for at in range(start + _OPENING, start + len(word) - 2):
                 yield key[:at] + key[at + 1 :]
         start += len(word)

@@ -1,4 +1,4 @@
-"""Words that stand before or after a name and are no part of it: titles, articles, legal forms.
+"""Titles, which stand before a person's name and are no part of it.
 
 The lists give a small text a start. A larger one shows its own titles, in any language.
 """
@@ -25,15 +25,12 @@ _TITLES = (MASCULINE | FEMININE) | _listed(
     president presidente presidenta prasident prasidenten prasidentin senator senador senateur
     minister ministre ministro ministra ministerin premier chancellor kanzler kanzlerin governor
     gov mayor secretary ambassador chairman chairwoman representative congressman congresswoman
-    rep general colonel col captain capt lt sgt admiral президент"""
+    rep reps general colonel col captain capt lt sgt admiral президент"""
 )
-_LEGAL_FORMS = _listed("inc incorporated corp corporation ltd limited llc plc gmbh ag")
 
 _FEWEST_NAMES = 3  # That a word must stand before, to be learned as a title.
 _TITLE_SHARE = 0.3  # Of the long names that it opens. A given name opens many that are unknown.
 _LONG_WORD = 10  # Letters. Before one known full name, such a word is a title: Bundeskanzler.
-_FEWEST_BODIES = 10  # That a place must qualify, to be the text's own country.
-_LONGEST_PLACE = 3  # Words.
 
 
 def drop_titles(forms: Forms) -> None:
@@ -42,39 +39,11 @@ def drop_titles(forms: Forms) -> None:
     for form in forms:
         if len(form.words) > 1 and not titles.isdisjoint(form.words):
             _drop_title(forms, form, titles, learned)
-    for form in forms:
-        if form.kind is not Kind.PERSON and len(words := form.words) > 1:
-            start = words[0] == "the"
-            end = len(words) - (words[-1] in _LEGAL_FORMS and len(words) - start > 1)
-            if start or end < len(words):
-                _drop_trimmings(forms, form, words[start:end])
 
 
-def drop_home_country(forms: Forms) -> None:
-    """Where most qualified bodies are of one place, a body without a place is of that one too.
-
-    So in American text the U.S. Senate is the Senate, and the Texas Senate is not.
-    """
-    qualified: dict[Form, list[tuple[Form, Words]]] = {}
-    for form in forms:
-        for at in range(1, min(len(form.words), _LONGEST_PLACE + 1)):
-            place = forms.find(form.words[:at])
-            if place and place.kind is Kind.PLACE and form.kind is not Kind.PERSON:
-                body = forms.find(rest := form.words[at:])
-                if body and body.kind is Kind.BODY and (rest[1:] or body.mentions >= form.mentions):
-                    qualified.setdefault(place, []).append((form, rest))
-                    break
-    if max(map(len, qualified.values()), default=0) < _FEWEST_BODIES:
-        return
-    first, *others = sorted(qualified, key=lambda place: -len(qualified[place]))
-    home = [first, *(p for p in others if _abbreviates(p, first) or _abbreviates(first, p))]
-    if all(2 * len(qualified[place]) <= len(qualified[first]) for place in {*others} - {*home}):
-        for form, rest in (pair for place in home for pair in qualified[place]):
-            forms.respell(form, rest)
-
-
-def _abbreviates(short: Form, full: Form) -> bool:
-    return short.key == "".join(word[0] for word in full.words)
+def is_title(words: Words) -> bool:
+    """Whether they name nobody, although a tagger took them for a name."""
+    return len(words) == 1 and (words[0] in _TITLES or words[0] in GENERATIONS)
 
 
 def _learned(forms: Forms) -> set[str]:
@@ -113,9 +82,6 @@ def _drop_title(forms: Forms, form: Form, titles: set[str], learned: set[str]) -
             return
     elif at and not person and words[at] not in _TITLES:  # A learned title may be a middle name.
         return
+    if person and person.kind is Kind.PERSON:
+        form.labels = {person.label: form.mentions}
     forms.respell(form, (MRS, *rest) if words[at] in FEMININE and len(rest) == 1 else rest)
-
-
-def _drop_trimmings(forms: Forms, form: Form, rest: Words) -> None:
-    if (other := forms.find(rest)) is None or other.label == form.label:
-        forms.respell(form, rest)

@@ -22,7 +22,7 @@ class Resolved:
     """A *merge* is a spelling in an entity. A surname has one for each of its bearers."""
 
     entities: Sequence[tuple[str, str]]  # A name and a label.
-    is_ambiguous: Mask  # (entities,) Whether it is what is left of a short form.
+    is_ambiguous: Mask  # (entities,) Whether it is a title, or what is left of a short form.
     spellings: Ints  # (merges,)
     entity_of: Ints  # (merges,)
     mentions: Ints  # (merges,)
@@ -39,7 +39,7 @@ class Resolved:
 
 def resolve(text: Text, timeline: Timeline, aliases: Aliases, stack: ExitStack) -> Resolved:
     names = merged(text.spellings, is_tagged=text.is_tagged)
-    forms, size = ShortForms.of(names, text.spellings), max(len(names), 1)
+    forms, size = ShortForms.of(names, text.spellings, is_tagged=text.is_tagged), max(len(names), 1)
     linked = Spool[Links](stack)
     prevailing = _linked(text, timeline, forms, linked)
     merges, settled = Tally(), Spool[tuple[Ints, Mask]](stack)
@@ -57,6 +57,7 @@ def resolve(text: Text, timeline: Timeline, aliases: Aliases, stack: ExitStack) 
     entities = (changed.get(at, entity) for at, entity in enumerate(found))
     entity_of = np.array([numbers.setdefault(e, len(numbers)) for e in entities], np.int64)
     is_short = (prevailing.is_shared | (prevailing.rows > 0))[forms.main_use[name_of]]
+    is_short |= np.array([name.is_empty for name in names], bool)[name_of]
     is_short[list(changed)] = False
     is_ambiguous = np.bincount(entity_of, ~is_short, len(numbers)) == 0
     return Resolved(
@@ -69,17 +70,18 @@ def _linked(text: Text, timeline: Timeline, forms: ShortForms, linked: Spool[Lin
     """Link within each document, and sum what that shows of the short forms."""
     shape = len(forms.name_of) or 1, len(forms.main_use) or 1
     width, evidence = len(timeline.documents), Tally()
-    open_documents = np.zeros(len(forms.name_of), np.int64)
+    open_documents, with_namesake = np.zeros((2, len(forms.name_of)), np.int64)
     for batch in text.batches:
         links, count = Links.of(forms, batch.documents, batch.spellings), len(batch.dates)
         uses, names, documents = links.evidence
         pairs, documents = np.divmod(distinct((uses * shape[1] + names) * count + documents), count)
         evidence.add(pairs * width + timeline.columns[batch.dates][documents])
         np.add.at(open_documents, links.uses[links.is_open], 1)
+        np.add.at(with_namesake, links.uses[links.namesakes >= 0], 1)
         linked.append(replace(links, evidence=(uses[:0],) * 3))
     keys, counts = evidence.totals()
     rows = np.column_stack((*np.unravel_index(keys, (*shape, width)), counts))
-    return Prevailing.of(forms, rows, open_documents, timeline.times)
+    return Prevailing.of(forms, rows, open_documents, with_namesake, timeline.times)
 
 
 def _overruled(
