@@ -4,7 +4,7 @@ import datetime
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -114,6 +114,14 @@ class Document:
             )
         text = self.text[span.start : span.end]
         return span if span.text == text else msgspec.structs.replace(span, text=text)
+
+
+def with_names(document: Document, spans: Iterable[Span], tagger: str) -> Document:
+    """With a tagger's spans, which lie in the text and so need not be checked one by one."""
+    meta = {**document.meta, TAGGED_BY: tagger}
+    tagged = replace(document, spans=None, labelled_for=None, meta=meta)
+    object.__setattr__(tagged, "spans", tuple(spans))
+    return tagged
 
 
 def check_fit(document: Document) -> None:

@@ -3,12 +3,27 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-import safetensors.numpy
+import msgspec
+import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from freshner.errors import InputError
+
+Content = bytes | NDArray[np.uint8]  # Of a file.
+
+_LENGTH_BYTES = 8
+_TYPES = {"BOOL": "?", "F16": "<f2", "F32": "<f4", "F64": "<f8"} | {
+    f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "IU" for size in (1, 2, 4, 8)
+}
+_Size = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Listed(msgspec.Struct):
+    dtype: str
+    shape: list[_Size]
+    data_offsets: tuple[_Size, _Size]
 
 
 @dataclass(frozen=True)
@@ -32,11 +47,24 @@ class Stored:
 def sound() -> Iterator[None]:
     try:
         yield
-    except (ValueError, KeyError, RecursionError, safetensors.SafetensorError) as error:
+    except (ValueError, KeyError, RecursionError) as error:
         raise InputError(
             f"the model's training data is damaged: {error}. Copy it again, or train it anew."
         ) from None
 
 
-def arrays_in(file: bytes) -> Stored:
-    return Stored(b"", safetensors.numpy.load(file))
+def arrays_in(file: Content) -> Stored:
+    """Of a safetensors file. They are views of one buffer, where its library would copy each.
+
+    Raises ValueError unless the file is sound.
+    """
+    data = np.frombuffer(bytearray(file), np.uint8) if isinstance(file, bytes) else file
+    start = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES].tobytes(), "little")
+    listed = msgspec.json.decode(data[_LENGTH_BYTES:start].tobytes(), type=dict[str, _Listed])
+    arrays = {}
+    for name, array in listed.items():
+        if array.dtype not in _TYPES:
+            raise ValueError(f"an array has the type {array.dtype!r}, which NumPy lacks")
+        flat = data[start:][slice(*array.data_offsets)].view(_TYPES[array.dtype])
+        arrays[name] = np.require(flat.reshape(array.shape), requirements="A")
+    return Stored(b"", arrays)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from freshner.lexicon.decisions import Decisions
 from freshner.lexicon.lexicon import ENTRY_UNITS, Lexicon
 from freshner.lexicon.pretrained import Pretrained
 from freshner.lexicon.vectors import quantised
@@ -12,7 +13,7 @@ from freshner.text.vocabulary import Vocabulary
 
 BARE = Lexicon.of(Vocabulary.of(["porto", "Faro"]).keys)
 VECTORS = quantised(np.eye(2, dtype=np.float32))
-DECISIONS = sparse.csr_array(np.array([[0, 0, 0, 0, 1, 9], [0, 0, 0, 0, 9, 9]], np.float32))
+DECISIONS = Decisions.of(sparse.csr_array([[0, 0, 0, 0, 1, 9], [0, 0, 0, 0, 9, 9]], dtype="f4"))
 
 
 def described(words, **parts):

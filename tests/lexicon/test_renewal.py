@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.stats import special_ortho_group
 
 from freshner.lexicon import renewal
+from freshner.lexicon.decisions import Decisions
 from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.vectors import quantised
 from freshner.lexicon.words import WordCounts
@@ -30,7 +31,8 @@ def test_a_word_in_use_follows_its_new_sense_and_an_unused_one_keeps_its_old():
         return sparse.csr_array(np.array(rows, np.float32))
 
     none, sure = [0] * 5, [0, 0, 0, 0, 100]
-    old = inherited(counted(Kohl=100, Corona=100), ["PER"], decisions=table(*[[*sure, 100]] * 2))
+    decisions = Decisions.of(table(*[[*sure, 100]] * 2))
+    old = inherited(counted(Kohl=100, Corona=100), ["PER"], decisions=decisions)
     new = table([*sure, *none, 100], [*none, *none, 0])
     found = old.with_decisions(
         Vocabulary.of(["Corona", "Kohl"]).keys, ["ILL", "PER"], new

@@ -122,7 +122,7 @@ PIECES = [*"aB1 \n\t<>&;[]()*_-'#.:@/²", "<b>", "&amp;", "&ouml;", "](u)", "[1]
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), max_size=3))
 def test_the_quick_search_finds_all_markup_and_tokens_stay_in_order(texts):
     corpus = standard_tokenizer([Document(text) for text in texts])
-    found, _ = markup_in(texts, code_points(" ".join(texts) + "  "), corpus.origins)
+    found, _ = markup_in(texts, code_points("\n".join(texts) + "\n\n"), corpus.origins)
     assert found.tolist() == [
         [origin + start, origin + end]
         for text, origin in zip(texts, corpus.origins, strict=False)

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from freshner import markup
 from freshner.text.tokenizer import Tokenizer
 
 W = "[aBא1\u0301]"  # What words are made of.
@@ -27,10 +28,13 @@ def slow_tokens(text, inside, leading, trailing):
 
 @settings(max_examples=400)
 @given(
-    st.text("aaaBB11א\u0301\xad字..,-'@!$ \n", max_size=24),
+    st.text("aaaBB11א\u0301\xad字..,-'@!$ \n", max_size=24).map(
+        lambda text: text.replace("aaa", "a" * 33)
+    ),
     *(st.sets(st.sampled_from(marks)).map(sorted).map("".join) for marks in (".-'@", "-'@", "-'")),
 )
 def test_tokens_equal_their_slow_twin(cut, text, inside, leading, trailing):
+    assume(not any(markup.edits(text)))
     tokens = chain.from_iterable(cut(text, Tokenizer(inside, leading, trailing)))
     assert list(tokens) == slow_tokens(text, inside, leading, trailing)
 

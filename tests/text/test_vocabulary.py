@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +6,7 @@ from hypothesis import strategies as st
 from freshner import Document
 from freshner.text.tokenizer import Tokenizer
 from freshner.text.typography import fold
-from freshner.text.vocabulary import Vocabulary
+from freshner.text.vocabulary import Vocabulary, distinct
 
 word = st.text("abAİſs’'-–e\u0301é\xadﬁ字🙂", min_size=1, max_size=3)
 
@@ -47,9 +48,9 @@ def test_taking_types_is_like_indexing_a_list(words, data):
 
 @given(st.lists(word), st.lists(word))
 def test_joined_vocabularies_can_be_made_distinct(first, second):
-    distinct, types = Vocabulary.joined([Vocabulary.of(first), Vocabulary.of(second)]).distinct()
-    assert distinct.words() == list(dict.fromkeys(first + second))
-    assert [distinct.words()[number] for number in types] == first + second
+    once, types = Vocabulary.joined([Vocabulary.of(first), Vocabulary.of(second)]).distinct()
+    assert once.words() == list(dict.fromkeys(first + second))
+    assert [once.words()[number] for number in types] == first + second
 
 
 def test_a_word_has_the_same_key_wherever_it_stands():
@@ -61,3 +62,16 @@ def test_a_word_has_the_same_key_wherever_it_stands():
 def test_lower_case_keeps_each_word_in_its_place():
     words = Vocabulary.of(["İzmir", "ÉCOLE", "école", "字"])
     assert words.lower_case.words() == ["izmir", "école", "école", "字"]
+
+
+@given(st.lists(st.text("ab", min_size=15, max_size=18).map(("b" * 15).__add__) | word))
+def test_long_words_are_interned_as_a_dictionary_would(words):
+    whole, words = Vocabulary.of(words), list(map(fold, words))
+    vocabulary, types = Vocabulary.intern(whole.codes, whole.starts, whole.ends)
+    assert vocabulary.words() == list(dict.fromkeys(words))
+    assert [vocabulary.words()[number] for number in types] == words
+
+
+def test_keys_that_seldom_repeat_are_all_numbered():
+    firsts, numbers = distinct(np.arange(200_000, dtype=np.uint64) // 2)
+    assert (firsts.tolist(), numbers[-1]) == (list(range(0, 200_000, 2)), 99_999)

@@ -52,7 +52,6 @@ def learn_guesses(examples: Examples, words: int, columns: int, seed: int) -> Gu
     return Guesses(np.rint(weights * _UNITS).clip(-127, 127).astype(np.int8))
 
 
-@kernel
 def _rows(features: Keys, size: int) -> Ids:
     return ((features >> np.uint64(20)) & np.uint64(size - 1)).astype(np.int32)
 

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from freshner.kernels.compiled import Floats, Ids, Ints, Keys, Mask, kernel
 from freshner.kernels.simd_int16 import prefetch
-from freshner.lexicon.decisions import GRADES, TAGGED, at_least
+from freshner.lexicon.decisions import GRADES, TAGGED, Decisions
 from freshner.lexicon.guesses import Guesses
 from freshner.lexicon.parts import heads_and_tails
 from freshner.lexicon.pretrained import Pretrained
@@ -40,7 +39,7 @@ class Lexicon:
 
     keys: Keys  # (words,) The most frequent word first.
     counts: Floats  # (words, 1 or 0)
-    decisions: sparse.csr_array  # (words, labels × (GRADES − 1) + 1, or 0)
+    decisions: Decisions
     vectors: NDArray[np.int8]  # (the first words, dimensions)
     pretrained: Pretrained
     guesses: Guesses  # From a word's features to its gist.
@@ -51,7 +50,7 @@ class Lexicon:
         """A lexicon that says nothing yet of these words."""
         nothing, empty = np.zeros((len(keys), 0), np.float32), np.zeros((0, 0), np.int8)
         pretrained = pretrained or Pretrained.none()
-        decisions = sparse.csr_array(nothing)
+        decisions = Decisions.none(len(keys))
         return cls(keys, nothing, decisions, empty, pretrained, Guesses(empty), empty)
 
     @cached_property
@@ -69,7 +68,7 @@ class Lexicon:
         if self.counts.shape[1]:
             capital = vocabulary.kinds[vocabulary.starts] == UPPER
             blocks.append((_case(self.counts, exact, lower, capital), each, 1))
-        if self.decisions.shape[1]:
+        if self.decisions.width:
             blocks += ((block, each, 1) for block in self._decisions(words))
         if self.guesses.table.size:
             blocks.append((self.guesses(features, bounds), each, _GUESS_WEIGHT))
@@ -85,8 +84,8 @@ class Lexicon:
         """The strongest part of each entry: every other grade, and the first axes of the vector."""
         vectors = _side_by_side([(self.vectors, words, 1 / VECTOR_UNITS)], len(words))
         columns = [vectors[:, :_GIST_DIMENSIONS]]
-        if self.decisions.shape[1]:
-            counts, total = at_least(self.decisions, words)
+        if self.decisions.width:
+            counts, total = self.decisions.at_least(words)
             columns.append(_shares(counts[:, :, : GRADES - 1 : 2], total))
         return np.hstack(columns, dtype=np.float32)
 
@@ -96,7 +95,7 @@ class Lexicon:
 
     def _decisions(self, words: Ids) -> list[Floats]:
         """Per label: the share of occurrences with each grade or more, and the total tagged."""
-        counts, total = at_least(self.decisions, words)
+        counts, total = self.decisions.at_least(words)
         sums = np.hstack((counts[:, :, TAGGED - 1], total))
         return [_shares(counts, total), (np.log1p(sums) / _LOG_SCALE).astype(np.float32)]
 

@@ -1,12 +1,12 @@
 """Counts of words with their contexts, in a table that stays bounded."""
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 MOST_PAIRS = 40_000_000  # At 8 bytes each.
 
 
-def add_pairs(a: sparse.csr_array, b: sparse.csr_array) -> sparse.csr_array:
+def add_pairs(a: "scipy.sparse.csr_array", b: "scipy.sparse.csr_array") -> "scipy.sparse.csr_array":
     """The sum, less the pairs with the smallest share of their word's row if there are too many.
 
     Those are the rare contexts of frequent words. The lowest counts would be all a rare word has.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from freshner.kernels.compiled import Floats, Ids, Keys
 from freshner.lexicon.decisions import GRADES
@@ -37,10 +37,10 @@ class Inherited:
         return (new + self.words).most_frequent(MOST_WORDS)
 
     def with_decisions(
-        self, keys: Keys, labels: Sequence[str], new: sparse.csr_array
-    ) -> sparse.csr_array:
+        self, keys: Keys, labels: Sequence[str], new: "scipy.sparse.csr_array"
+    ) -> "scipy.sparse.csr_array":
         """The last column, a word's total, becomes the plain sum of the two."""
-        if not self.lexicon.decisions.shape[1]:
+        if not self.lexicon.decisions.width:
             return new
         grades, width = GRADES - 1, new.shape[1]
         columns = [
@@ -50,15 +50,15 @@ class Inherited:
         ]
         old = (
             _selector(self.lexicon.index.find(keys), len(self.lexicon.keys))
-            @ self.lexicon.decisions
+            @ self.lexicon.decisions.table()
         )
         old = old @ _selector(np.array([*columns, width - 1]), width)
 
         before, since = (side[:, [-1]].toarray()[:, 0] for side in (old, new))
         kept = 0.5 ** (since / HALF_LIFE)
         scale = (before + since) / np.maximum(kept * before + since, 1)
-        both = sparse.csr_array(
-            sparse.diags_array(scale * kept) @ old + sparse.diags_array(scale) @ new,
+        both = scipy.sparse.csr_array(
+            scipy.sparse.diags_array(scale * kept) @ old + scipy.sparse.diags_array(scale) @ new,
             dtype=np.float32,
         )
         both.data[both.data < _FADED] = 0
@@ -104,8 +104,8 @@ class _Side:
         return weights
 
 
-def _selector(places: Ids, width: int) -> sparse.csr_array:
+def _selector(places: Ids, width: int) -> "scipy.sparse.csr_array":
     """Row i has a one in column places[i], unless that is ABSENT."""
     rows = np.flatnonzero(places != ABSENT)
     ones = np.ones(len(rows), np.float32)
-    return sparse.csr_array((ones, (rows, places[rows])), shape=(len(places), width))
+    return scipy.sparse.csr_array((ones, (rows, places[rows])), shape=(len(places), width))

@@ -5,8 +5,8 @@ groups words that can take each other's place, which is what a tagger needs to k
 """
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from freshner import progress
 from freshner.kernels.compiled import Floats, Ints
@@ -38,7 +38,7 @@ def learn_vectors(archive: Archive, words: WordCounts, dimensions: int, seed: in
     if size <= dimensions:
         return np.zeros((0, 0), np.float32)
     index = KeyIndex.of(words.vocabulary.keys[:size])
-    none = sparse.csr_array((size, len(DISTANCES) * CONTEXT_WORDS), dtype=np.float32)
+    none = scipy.sparse.csr_array((size, len(DISTANCES) * CONTEXT_WORDS), dtype=np.float32)
     counts = archive.sum(
         "Counting contexts", lambda corpus: count_contexts(corpus, index), add_pairs, none
     )
@@ -46,7 +46,7 @@ def learn_vectors(archive: Archive, words: WordCounts, dimensions: int, seed: in
         return _reduce(ppmi(counts), dimensions, seed)
 
 
-def count_contexts(corpus: Corpus, index: KeyIndex) -> sparse.csr_array:
+def count_contexts(corpus: Corpus, index: KeyIndex) -> "scipy.sparse.csr_array":
     """(words, distances × context words), within sentences."""
     ids = index.find(corpus.vocabulary.keys)[corpus.types]
     reach = max(DISTANCES)
@@ -56,13 +56,13 @@ def count_contexts(corpus: Corpus, index: KeyIndex) -> sparse.csr_array:
     counted = (neighbours != ABSENT) & (neighbours < CONTEXT_WORDS)
     rows = np.repeat(ids[centres], counted.sum(axis=1))
     columns = (neighbours + np.arange(len(DISTANCES), dtype=np.int32) * CONTEXT_WORDS)[counted]
-    return sparse.csr_array(
+    return scipy.sparse.csr_array(
         (np.ones(len(rows), np.float32), (rows, columns)),
         shape=(len(index), len(DISTANCES) * CONTEXT_WORDS),
     )
 
 
-def ppmi(counts: sparse.csr_array) -> sparse.csr_array:
+def ppmi(counts: "scipy.sparse.csr_array") -> "scipy.sparse.csr_array":
     """max(0, log(P(context | word) / P(context))), with P(context) smoothed."""
     contexts = counts.sum(axis=0) ** _SMOOTHING
     weights = counts.copy()
@@ -82,7 +82,7 @@ def quantised(vectors: Floats) -> NDArray[np.int8]:
     return np.rint(vectors * VECTOR_UNITS).astype(np.int8)
 
 
-def _reduce(weights: sparse.csr_array, dimensions: int, seed: int) -> Floats:
+def _reduce(weights: "scipy.sparse.csr_array", dimensions: int, seed: int) -> Floats:
     # Importing scikit-learn takes longer than loading a model, so only training pays for it.
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd

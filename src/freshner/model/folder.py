@@ -2,27 +2,33 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 
 from freshner.data.sketch import Sketch
 from freshner.errors import InputError
 from freshner.io.manifests import MANIFEST, Header, belongs_to_model, header_of, real_path
 from freshner.io.writing.folders import Folder, interruption_hint, replace_folders
+from freshner.kernels.simd_int16 import PADDING_BYTES
 from freshner.model.layout import FORMAT_VERSION, LAYOUTS, checksum, training_path
 from freshner.model.manifest import LearnedName, Manifest
 from freshner.model.training_folder import GITIGNORE, Absence, read_training, training_files
 from freshner.results import json_of
+from freshner.stored import Content
 
 _SMALL_MODEL, _BLOCK = 8 << 20, 1 << 20  # Bytes.
 _WAY_OUT = "Copy the model again, or train it anew."
 _LEARNED = "learned.json"  # The manifest's `refresh.learned_names`, which are the user's words.
 _FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini", "._*")  # What they leave in any folder.
+
+
+Read = TypeVar("Read", bound=Content)
 
 
 class _Version(msgspec.Struct):
@@ -40,7 +46,7 @@ class ModelFolder:
                 cause = f"does not exist.{interruption_hint(self._real)}"
             way_out = "Give the folder that `freshner train` wrote, spacy:NAME or hf:NAME."
             raise InputError(f"{cause} {way_out}", str(path))
-        self._manifest = self._bytes(MANIFEST)
+        self._manifest = self._read(MANIFEST, Path.read_bytes)
         if (version := self._decode(_Version).format_version) > FORMAT_VERSION:
             raise InputError(
                 f"has format version {version}, and this freshner reads version {FORMAT_VERSION}. "
@@ -66,17 +72,20 @@ class ModelFolder:
                     return replace(manifest, refresh=replace(manifest.refresh, learned_names=names))
         return manifest
 
-    def tagger_files(self) -> dict[str, bytes]:
-        return self._read(self._layout.tagger)
+    def tagger_files(self) -> dict[str, Content]:
+        """Read and not mapped, so that a file that is overwritten cannot change a loaded model."""
+        return {name: self._checked(name, _padded_content) for name in self._layout.tagger}
 
     def training_files(self) -> Mapping[str, bytes] | Absence:
-        if not (self._real / MANIFEST).is_file() or self._bytes(MANIFEST) != self._manifest:
+        is_there = (self._real / MANIFEST).is_file()
+        if not is_there or self._read(MANIFEST, Path.read_bytes) != self._manifest:
             raise InputError(
                 "was replaced or removed after this model was loaded from it. The model can "
                 "still tag, but its training data is gone. Load the one that is there now.",
                 str(self.path),
             )
-        return self._read(self._layout.training) if self._layout.training else self._read_beside()
+        own = {name: self._checked(name, Path.read_bytes) for name in self._layout.training}
+        return own or self._read_beside()
 
     def damaged(self, cause: str) -> InputError:
         return InputError(f"the model is damaged: {cause}. {_WAY_OUT}", str(self.path))
@@ -84,16 +93,14 @@ class ModelFolder:
     def _read_beside(self, *only: str) -> Mapping[str, bytes] | Absence:
         return read_training(training_path(self._real), self.header.training_checksum, *only)
 
-    def _read(self, names: Iterable[str]) -> dict[str, bytes]:
-        files = {name: self._bytes(name) for name in names}
-        for name, content in files.items():
-            if checksum(content) != self.header.checksums.get(name):
-                raise self.damaged(f"{name} does not match its checksum")
-        return files
+    def _checked(self, name: str, read: Callable[[Path], Read]) -> Read:
+        if checksum(content := self._read(name, read)) != self.header.checksums.get(name):
+            raise self.damaged(f"{name} does not match its checksum")
+        return content
 
-    def _bytes(self, name: str) -> bytes:
+    def _read(self, name: str, read: Callable[[Path], Read]) -> Read:
         try:
-            return (self._real / name).read_bytes()
+            return read(self._real / name)
         except OSError as error:
             raise self.damaged(f"{name} cannot be read ({error.strerror})") from None
 
@@ -102,6 +109,12 @@ class ModelFolder:
             return msgspec.json.decode(self._manifest, type=shape)
         except (ValueError, RecursionError) as error:
             raise self.damaged(f"{MANIFEST} cannot be read ({error})") from None
+
+
+def _padded_content(path: Path) -> Content:
+    with path.open("rb") as file:
+        buffer = np.empty(os.fstat(file.fileno()).st_size + PADDING_BYTES, np.uint8)
+        return buffer[: file.readinto(buffer.data[:-PADDING_BYTES])]
 
 
 def write_folder(

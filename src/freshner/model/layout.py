@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from freshner.io.manifests import real_path
+from freshner.stored import Content
 
 FORMAT_VERSION = 2
 
@@ -31,11 +32,11 @@ LAYOUTS = {
 }  # fmt: skip
 
 
-def checksum(*contents: bytes) -> str:
+def checksum(*contents: Content) -> str:
     """It guards against damage and mix-ups, not tampering, and must not slow loading."""
     crc = 0
     for content in contents:
-        crc = zlib.crc32(content, crc)
+        crc = zlib.crc32(content if isinstance(content, bytes) else content.data, crc)
     return f"crc32:{crc:08x}"
 
 

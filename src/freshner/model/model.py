@@ -10,7 +10,7 @@ from freshner.arguments import checked
 from freshner.batches import batches
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.sketch import Sketch
-from freshner.document import TAGGED_BY, Document, Span
+from freshner.document import Document, Span, with_names
 from freshner.errors import InputError
 from freshner.io import Documents, LabelMap, documents_of
 from freshner.model.external import is_external, open_external
@@ -88,11 +88,8 @@ class Model(Displayed):
             return self._tagger(documents)
 
     def _tag(self, documents: list[Document]) -> list[Document]:
-        mark = {TAGGED_BY: self.manifest.name}
-        return [
-            replace(document, spans=spans, labelled_for=None, meta={**document.meta, **mark})
-            for document, spans in zip(documents, self._names(documents), strict=True)
-        ]
+        found = zip(documents, self._names(documents), strict=True)
+        return [with_names(document, spans, self.manifest.name) for document, spans in found]
 
 
 AnyModel = Model | str | os.PathLike[str]
@@ -144,6 +141,11 @@ def tagger_of(model: Model) -> Tagger:
 
 def training_of(model: Model) -> TrainingState:
     return model._training
+
+
+def for_tagging(model: Model) -> Model:
+    """Without anything of its training data, which need not go to workers or into a pickle."""
+    return Model(model._tagger, model.manifest, TrainingState.left_out(model.manifest.name, None))
 
 
 def tagged(model: Model, documents: Iterable[Document], executor: Executor) -> Iterator[Document]:

@@ -7,7 +7,7 @@ import safetensors.numpy
 
 from freshner.model.layout import TAGGER_FILES, checksum
 from freshner.model.manifest import Manifest
-from freshner.stored import Stored
+from freshner.stored import Content, Stored, arrays_in
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger
 
@@ -20,15 +20,10 @@ def tagger_files(method: str, tagger: Tagger) -> dict[str, bytes]:
     return {_RECORD: stored.record, _ARRAYS: safetensors.numpy.save(arrays)}
 
 
-def stored_tagger(files: Mapping[str, bytes], manifest: Manifest) -> Tagger:
+def stored_tagger(files: Mapping[str, Content], manifest: Manifest) -> Tagger:
     """Raises ValueError unless the files hold a sound tagger."""
-    try:
-        arrays = safetensors.numpy.load(files[_ARRAYS])
-    except KeyError as error:
-        raise ValueError(f"an array has the type {error}, which NumPy lacks") from None
-    except safetensors.SafetensorError as error:
-        raise ValueError(error) from None
-    tagger = METHODS[manifest.method].restore(Stored(files[_RECORD], arrays))
+    stored = Stored(bytes(files[_RECORD]), arrays_in(files[_ARRAYS]).arrays)
+    tagger = METHODS[manifest.method].restore(stored)
     if tagger.labels != manifest.labels:
         raise ValueError("the manifest's labels are not the tagger's")
     return tagger

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from freshner.document import Document
 from freshner.errors import InputError
@@ -151,7 +151,11 @@ def rules_out(loss: float, gain: Gain, names: int, documents: int) -> bool:
         return False
     reach = gain.f1 - gain.interval[0]
     if documents < AMPLE_DOCUMENTS:
-        reach *= stdtrit(documents - 1, 0.975) / ndtri(0.975) / math.sqrt(1 - 1 / documents)
+        reach *= (
+            scipy.special.stdtrit(documents - 1, 0.975)
+            / scipy.special.ndtri(0.975)
+            / math.sqrt(1 - 1 / documents)
+        )
     least = float(gain.f1 - reach)
     return least > -loss and names >= names_to_rule_out(loss + max(least, 0))
 

@@ -32,5 +32,5 @@ class Calibration:
 
 
 def _log_odds(chances: Doubles) -> Doubles:
-    bounded = np.clip(chances, 1 - _SUREST, _SUREST)
+    bounded: Doubles = np.minimum(np.maximum(chances, 1 - _SUREST), _SUREST)
     return np.log(bounded / (1 - bounded))

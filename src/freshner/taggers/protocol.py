@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from freshner.document import Document, Span, flattened
@@ -97,7 +97,7 @@ class TokenTagger(Tagger):
         return Findings(corpus, spans, uncertainty)
 
     def _calibrated(self, names: Names) -> Names:
-        return replace(names, scores=self.calibration(names.scores))
+        return Names(names.starts, names.ends, names.labels, self.calibration(names.scores))
 
 
 @dataclass(frozen=True, eq=False)

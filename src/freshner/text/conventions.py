@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
-from scipy.special import bdtr
+import scipy
 
 from freshner.batches import batches
 from freshner.document import Document
@@ -142,7 +142,7 @@ def _abbreviations_in(documents: Sequence[Document], tokenizer: Tokenizer) -> se
         (classes != "")
         & (dotted >= usual * seen)
         & (opened < dotted * opens.mean() / 2)
-        & (bdtr(opened, dotted, opens.mean()) < _BY_CHANCE)
+        & (scipy.special.bdtr(opened, dotted, opens.mean()) < _BY_CHANCE)
     )
     return set(classes[chosen].tolist())
 

@@ -56,13 +56,13 @@ class Corpus:
 def bounds_of(lengths: Ints | Mask) -> Ints:
     """Lengths 2, 3 give bounds 0, 2, 5."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=bounds[1:])
     return bounds
 
 
 def owners(bounds: Ints, items: Ints) -> Ints:
     """The stretch that holds each item: its sentence, say, or its document."""
-    return np.searchsorted(bounds, items, "right") - 1
+    return bounds.searchsorted(items, "right") - 1
 
 
 @kernel

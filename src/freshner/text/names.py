@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -50,17 +50,18 @@ class Names:
         self, corpus: Corpus, documents: Sequence[Document], labels: Sequence[str]
     ) -> list[list[Span]]:
         """A list for each of the documents that `corpus` was made from."""
-        bounds = np.searchsorted(self.starts, corpus.documents)
-        counts = np.diff(bounds)
-        origins = np.repeat(corpus.origins[:-1], counts)
+        bounds = self.starts.searchsorted(corpus.documents)
+        counts = bounds[1:] - bounds[:-1]
+        origins = corpus.origins[:-1].repeat(counts)
         starts = (corpus.starts[self.starts] - origins).tolist()
         ends = (corpus.ends[self.ends - 1] - origins).tolist()
-        wholes = np.array([document.text for document in documents], object).repeat(counts)
-        texts = [whole[a:b] for whole, a, b in zip(wholes.tolist(), starts, ends, strict=True)]
-        named = np.array(labels, object)[self.labels].tolist()
-        scores = self.scores.round(SCORE_DIGITS).tolist()
-        spans = list(map(Span, starts, ends, named, texts, scores))
-        return [spans[first:stop] for first, stop in pairwise(bounds.tolist())]
+        named = map(labels.__getitem__, self.labels.tolist())
+        rows = zip(starts, ends, named, self.scores.round(SCORE_DIGITS).tolist(), strict=True)
+        texts = (document.text for document in documents)
+        return [
+            [Span(a, b, label, text[a:b], score) for a, b, label, score in islice(rows, count)]
+            for text, count in zip(texts, counts.tolist(), strict=True)
+        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ _NEVER, _ALWAYS, _BY_A_LINE_END, _AFTER_W, _BEFORE_SLASH, _DOUBLED = range(6)
 _WHEN = np.zeros(0x110000, np.uint8)
 _WHEN[code_points(markup.OPENERS)] = _ALWAYS
 _WHEN[code_points("-.:'")] = _BY_A_LINE_END, _AFTER_W, _BEFORE_SLASH, _DOUBLED
+_NOWHERE = 1 << 62
 _BLANK, _W, _SLASH, _QUOTING = b" w/>"
 
 
@@ -48,7 +49,7 @@ class Plain:
 def markup_in(texts: Sequence[str], codes: Codes, origins: Ints) -> tuple[Ints, list[str]]:
     """Where each edit lies in the texts laid end to end, and what is seen in its place."""
     places = _openers(codes, _WHEN)
-    bounds = np.searchsorted(places, origins).tolist()
+    bounds = places.searchsorted(origins).tolist()
     stretches, replacements = list[int](), list[str]()
     for text, origin, (first, stop) in zip(texts, origins.tolist(), pairwise(bounds), strict=False):
         if first < stop:
@@ -60,19 +61,20 @@ def markup_in(texts: Sequence[str], codes: Codes, origins: Ints) -> tuple[Ints, 
 
 @kernel
 def _openers(codes: Codes, when: Bytes) -> Ints:
-    """codes: with two spaces after the last text."""
+    """codes: with a line break after each text, and two after the last."""
     places, found, count = np.empty(len(codes), np.int64), 0, 0
     for at in range(len(codes) - 2):
         places[np.uint64(found)] = at
         found += when[codes[at]] != _NEVER
     for at in places[:found]:
         rule, before, after = when[codes[at]], codes[at - 1], codes[at + 1]
-        # A dash between two words is neither a bullet nor a hyphen at the end of a line.
-        is_dash = before == after == _BLANK and codes[at - 2] > _QUOTING and codes[at + 2] > _BLANK
+        ends_line = before > _BLANK and (after != _BLANK or codes[at + 2] <= _BLANK)
+        opens_line = before < _BLANK or before == _QUOTING
+        opens_line |= before == _BLANK and codes[at - 2] <= _QUOTING
         places[count] = at
         count += (
             rule == _ALWAYS
-            or (rule == _BY_A_LINE_END and after <= _BLANK and not is_dash)
+            or (rule == _BY_A_LINE_END and after <= _BLANK and (ends_line or opens_line))
             or (rule == _AFTER_W and before | 32 == _W and after > _BLANK)
             or (rule == _BEFORE_SLASH and after == _SLASH)
             or (rule == _DOUBLED and after == codes[at])
@@ -98,10 +100,14 @@ def _edited(codes: Codes, written: Ints, seen: Ints, inserted: Codes) -> Codes:
 @kernel
 def _moved(places: Ints, old: Ints, new: Ints, side: int) -> Ints:
     """Places in order. An end (side 1) goes with the character before it."""
-    moved, edit, shift = np.empty_like(places), 0, 0
-    for i, place in enumerate(places):
-        while edit < len(old) and old[edit, 1] <= place - side:
-            shift, edit = new[edit, 1] - old[edit, 1], edit + 1
-        is_inside = edit < len(old) and old[edit, 0] <= place - side
-        moved[i] = new[edit, side] if is_inside else place + shift
+    moved, done, shift = np.empty_like(places), 0, 0
+    for edit in range(len(old) + 1):
+        first = old[edit, 0] + side if edit < len(old) else _NOWHERE
+        while done < len(places) and places[np.uint64(done)] < first:
+            moved[np.uint64(done)] = places[np.uint64(done)] + shift
+            done += 1
+        if edit < len(old):
+            while done < len(places) and places[done] < old[edit, 1] + side:
+                moved[done], done = new[edit, side], done + 1
+            shift = new[edit, 1] - old[edit, 1]
     return moved

@@ -26,18 +26,20 @@ _CLITICS = tuple(int.from_bytes(end.encode()) for end in ("s", "t", "d", "m", "r
 
 
 @kernel
-def find_tokens(codes: Codes, kinds: Bytes, places: Bytes, texts: Ints) -> tuple[Ints, Ints, Ints]:
+def find_tokens(
+    codes: Codes, kinds: Bytes, places: Bytes, firsts: Ints, stops: Ints
+) -> tuple[Ints, Ints, Ints]:
     """The start and end of each token, and the tokens that are one period straight after a word.
 
-    codes, kinds: (characters,), with a space after each text and SIMD_BYTES after the last.
+    codes, kinds: (characters,), with a line break after each text and SIMD_BYTES after the last.
     places: (kinds,), where each kind of mark may stand in a word.
-    texts: (texts, 2), the stretches to scan.
+    firsts, stops: (texts,), the stretches to scan.
     """
     starts = np.empty(len(codes), np.int64)  # Pages that are never touched cost nothing.
     ends, periods = np.empty(len(codes), np.int64), np.empty(len(codes) // 2, np.int64)
     count, dotted = 0, 0
-    for text in range(len(texts)):
-        at, stop = texts[text, 0], texts[text, 1]
+    for text in range(len(firsts)):
+        at, stop = firsts[text], stops[text]
         while at < stop:
             start, letters = at, run_length(kinds, at, DIGIT)
             at += letters

@@ -33,7 +33,7 @@ _ADDRESSES = ord(URL), ord(EMAIL)
 def find_sentences(
     codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, documents: Ints, abbreviated: Mask
 ) -> Mask:
-    """Whether each token opens a sentence.
+    """(tokens + 1,): whether each token opens a sentence. The last, for the end, is true.
 
     documents: (documents + 1,), bounds in tokens.
     abbreviated: (tokens,), true for a period that belongs to an abbreviation.
@@ -48,7 +48,8 @@ def find_sentences(
 def _opening(
     codes: Codes, kinds: Bytes, starts: Ints, ends: Ints, breaks: Bytes, abbreviated: Mask
 ) -> Mask:
-    opens = np.zeros(len(starts), np.bool_)
+    opens = np.zeros(len(breaks), np.bool_)
+    opens[len(starts)] = True
     stopped, capitals, kind = False, False, np.uint8(0)
     for token in range(len(starts)):
         last, kind = kind, kinds[np.uint64(starts[token])]

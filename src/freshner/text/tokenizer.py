@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, compress, pairwise
+from itertools import accumulate, chain, compress, pairwise
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from freshner.document import Document, Offsets, check_fit
 from freshner.kernels.compiled import Bytes, Codes, Ints, Mask, kernel
 from freshner.kernels.simd_text import SIMD_BYTES
 from freshner.text import characters, scanner
-from freshner.text.corpus import Corpus, bounds_of, owners
+from freshner.text.corpus import Corpus, owners
 from freshner.text.keys import ABSENT, KeyIndex, word_keys
 from freshner.text.plain import Plain, markup_in
 from freshner.text.sentences import find_sentences
@@ -40,7 +40,7 @@ def stem_class(word: str) -> str:
 def hashed(words: Iterable[str | int]) -> tuple[int, ...]:
     """The words' keys in order, since a model holds no word in the clear. A key stays as it is."""
     keys = (Vocabulary.of([word]).keys[0] if isinstance(word, str) else word for word in words)
-    return tuple(np.unique(np.fromiter(keys, np.uint64)).tolist())
+    return tuple(sorted(set(np.fromiter(keys, np.uint64).tolist())))
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,12 @@ class Tokenizer:
     def __call__(self, documents: Sequence[Document]) -> Corpus:
         """Tokens and sentences that a document brings are used as they are."""
         texts = [document.text for document in documents]
-        written = characters.code_points(" ".join([*texts, " " * SIMD_BYTES]))
-        origins = bounds_of(np.array([len(text) + 1 for text in texts], np.int64))
+        written = characters.code_points("\n".join([*texts, "\n" * SIMD_BYTES]))
+        origins = np.array([0, *accumulate(len(text) + 1 for text in texts)])
         raw = np.array([document.tokens is None for document in documents], bool)
+        has_given = np.count_nonzero(raw) < len(raw)
         edits, replacements = markup_in(texts, written, origins)
-        if not raw.all():
+        if has_given:
             given = _given_tokens(documents, written, origins)
             kept = raw[owners(origins, edits[:, 0])] | _are_within(edits, replacements, given)
             edits, replacements = edits[kept], list(compress(replacements, kept))
@@ -76,27 +77,25 @@ class Tokenizer:
         codes, kinds = plain.codes, characters.kinds_of(plain.codes)
         if self.letters:
             kinds = characters.as_ideographs(codes, kinds)
-        limits = plain.to_seen(origins[1:] - 1)  # The space after each text.
-        stretches = np.column_stack((np.append(0, limits[:-1] + 1)[: len(raw)], limits))
+        limits = plain.to_seen(origins - 1)  # The line break before each text, and after the last.
 
-        starts, ends, abbreviated = self._scan(codes, kinds, stretches[raw])
-        if not raw.all():
+        starts, ends, abbreviated = self._scan(codes, kinds, limits[:-1][raw] + 1, limits[1:][raw])
+        if has_given:
             firsts, lasts = (plain.to_seen(np.ascontiguousarray(side)) for side in given.T)
             at = np.searchsorted(starts, firsts)
             starts, ends = np.insert(starts, at, firsts), np.insert(ends, at, lasts)
             abbreviated = np.insert(abbreviated, at, False)
-        bounds = np.append(np.searchsorted(starts, stretches[:, 0]), len(starts))
+        bounds = starts.searchsorted(limits, "right")
         opens = find_sentences(codes, kinds, starts, ends, bounds, abbreviated)
         vocabulary, types = Vocabulary.intern(codes, starts, ends)
 
         starts, ends = plain.to_written(starts, ends)
-        if not raw.all():
+        if has_given:
             own = at + np.arange(len(at))
             starts[own], ends[own] = given.T
         if any(document.sentences for document in documents):
-            _impose_sentences(documents, origins, bounds, starts, opens)
-        sentences = np.append(np.flatnonzero(opens), len(types))
-        return Corpus(vocabulary, types, starts, ends, sentences, bounds, origins)
+            _impose_sentences(documents, origins, bounds, starts, opens[:-1])
+        return Corpus(vocabulary, types, starts, ends, opens.nonzero()[0], bounds, origins)
 
     def tokenized(self, document: Document) -> Document:
         """The document with its tokens and sentences."""
@@ -105,9 +104,11 @@ class Tokenizer:
         sentences = [(tokens[a][0], tokens[b - 1][1]) for a, b in pairwise(corpus.sentences)]
         return replace(document, tokens=tokens, sentences=sentences)
 
-    def _scan(self, codes: Codes, kinds: Bytes, texts: Ints) -> tuple[Ints, Ints, Mask]:
+    def _scan(
+        self, codes: Codes, kinds: Bytes, firsts: Ints, stops: Ints
+    ) -> tuple[Ints, Ints, Mask]:
         """The tokens of these stretches, and which of them are an abbreviation's period."""
-        starts, ends, periods = scanner.find_tokens(codes, kinds, self._places, texts)
+        starts, ends, periods = scanner.find_tokens(codes, kinds, self._places, firsts, stops)
         stems, types = Vocabulary.intern(codes, starts[periods - 1], ends[periods - 1])
         roles = self._periods_after(stems)[types]
         starts, ends, abbreviated = _with_periods(starts, ends, periods, roles)
@@ -133,9 +134,11 @@ class Tokenizer:
     def _periods_after(self, stems: Vocabulary) -> Bytes:
         """Only a word that is listed, short or dotted needs a closer look."""
         odd = (self._listed.find(stems.keys) != ABSENT) | (stems.ends - stems.starts <= _SHORT)
-        odd[np.searchsorted(stems.ends, np.flatnonzero(stems.codes == ord(".")))] = True
+        odd[stems.ends.searchsorted((stems.codes == ord(".")).nonzero()[0])] = True
         roles = np.zeros(len(stems), np.uint8)
-        words = stems.take(np.flatnonzero(odd))
+        if not np.count_nonzero(odd):
+            return roles
+        words = stems.take(odd.nonzero()[0])
         roles[odd] = list(map(self._period_after, words.words(), words.keys.tolist()))
         return roles
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from freshner.kernels.compiled import Bytes, Codes, Ids, Ints, Keys, kernel
-from freshner.kernels.simd_text import SIMD_CODES, weighted_sum
+from freshner.kernels.simd_text import SIMD_CODES, copy_codes, weighted_sum
 from freshner.text import characters
 from freshner.text.keys import word_keys
 from freshner.text.typography import fold
@@ -140,11 +140,13 @@ def _gather(codes: Codes, starts: Ints, ends: Ints) -> tuple[Codes, Ints]:
     for word in range(len(starts)):
         size += ends[word] - starts[word] + 1
         zeros[word] = size - 1
-    gathered = np.zeros(size, np.uint32)
-    at = np.uint64(0)
+    gathered, to = np.empty(size + SIMD_CODES, np.uint32), 0
     for word in range(len(starts)):
-        for i in range(np.uint64(starts[word]), np.uint64(ends[word])):
-            gathered[at] = codes[i] if codes[i] else 32
-            at += np.uint64(1)
-        at += np.uint64(1)
-    return gathered, zeros
+        at, end = starts[word], ends[word]
+        while at < end and at + SIMD_CODES <= len(codes):
+            copy_codes(gathered, to + at - starts[word], codes, at)
+            at += SIMD_CODES
+        for rest in range(at, end):
+            gathered[to + rest - starts[word]] = codes[rest] if codes[rest] else 32
+        gathered[zeros[word]], to = 0, zeros[word] + 1
+    return gathered[:size], zeros

@@ -112,9 +112,13 @@ def compare(
     corpora = [documents_of(relabelled(side, renames)) for side in (a, b)]
     tagger = None
     if model is not None:
-        from freshner.model.model import opened, with_map  # Slow to import, and seldom needed.
+        from freshner.model.model import (  # Slow to import, and seldom needed.
+            for_tagging,
+            opened,
+            with_map,
+        )
 
-        tagger = with_map(opened(model), renames).tag_only()
+        tagger = for_tagging(with_map(opened(model), renames))
 
     sides, executor = [], executor_for(jobs, cluster)
     for title, corpus in zip("AB", corpora, strict=True):

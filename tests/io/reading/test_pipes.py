@@ -113,7 +113,7 @@ def test_a_pipe_that_has_streamed_by_is_refused_and_not_read_in_part(pour):
 
 def test_bad_bytes_far_down_a_pipe_are_placed(pour):
     pour(chain(lines(30_000), [b'{"text": "\xe9"}\n']))
-    with pytest.raises(InputError, match=r"after line (29\d\d\d|30000): .*`encoding="):
+    with pytest.raises(InputError, match=r"line 30001: .*`encoding="):
         list(read_once(records()))
 
 

@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from freshner.taggers.window import discourse
+from freshner.text.keys import KeyIndex
 from freshner.text.names import LabelledCorpus
 from freshner.text.tokenizer import Tokenizer
+from freshner.text.vocabulary import Vocabulary
 
 
 def aligned(documents):
@@ -22,7 +24,7 @@ def favoured(documents, step):
     if step == "repeats":
         discourse.match_dynamic_lexicon(corpus, text.names, scores, changed)
     else:
-        separates = np.isin(words, [",", "and"])
+        separates = KeyIndex.of(Vocabulary.of([",", "and"]).keys)
         discourse.coordinate(corpus, text.names, separates, scores, changed)
     assert changed.tolist() == scores.any(axis=1).tolist()
     return [(words[corpus.types[token]], tags[tag]) for token, tag in np.argwhere(scores > 0)]
@@ -105,5 +107,7 @@ def test_lists_are_found_as_a_plain_search_finds_them(sentences):
 
     labels = np.array(["ab".find(token) for token in text], np.int32)
     scores, changed = np.zeros((len(text), 5), np.int16), np.zeros(len(text), bool)
-    discourse._coordinate(np.array(list(text)) == ",", bounds, labels, scores, changed)
+    discourse._coordinate(
+        np.array(list(text)) == ",", bounds[:-1], bounds[1:], labels, scores, changed
+    )
     assert set(np.flatnonzero(changed)) == expected

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from freshner import Document
 from freshner.kernels.simd_int16 import padded
 from freshner.lexicon.lexicon import ENTRY_UNITS, Lexicon
+from freshner.model.model import tagger_of
 from freshner.taggers.window import chain, window
 from freshner.taggers.window.features import TypeFeatures, feature_keys
 from freshner.taggers.window.table import TypeTable
@@ -116,3 +117,10 @@ def test_scores_do_not_depend_on_the_tables_size_or_on_other_threads(rows):
         floats, edge = own.astype(np.float32), len(own) - 1
         expected = window.window_scores(floats, corpus.types, edge, corpus.sentences)
         np.testing.assert_array_equal(scores, expected)
+
+
+def test_stored_rows_give_the_same_names_as_rows_that_are_worked_out(model, news):
+    tagger, documents = tagger_of(model), news(30, seed=9)
+    assert len(tagger.rows) > 20
+    assert tagger(documents) == replace(tagger, rows=None)(documents)
+    assert tagger(documents) != replace(tagger, rows=tagger.rows * 0)(documents)

@@ -42,12 +42,13 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
 def records(file: InputFile) -> Iterator[tuple[str, object]]:
     """Each JSON value of a file, after the place where it starts."""
     decode, origin = msgspec.json.Decoder().decode, str(file)
-    for number, source in _spread(file) if _SPREAD.match(file.head()) else file.lines():
+    for number, source in _spread(file) if _SPREAD.match(file.head()) else file.utf8_lines():
         place = f"{origin}, line {number}"
         try:
             try:
                 record = decode(source)
             except msgspec.DecodeError:
+                source = source.decode() if isinstance(source, bytes) else source
                 record = decode(_without_nan(source))
         except RecursionError:
             file.warnings.skip(limits.too_deep(place))
@@ -55,7 +56,7 @@ def records(file: InputFile) -> Iterator[tuple[str, object]]:
             file.warnings.skip(bad_bytes(file.encoding, place))
         except msgspec.DecodeError as error:
             if not source.isspace():
-                file.warnings.skip(_broken(_cause(error, source), place))
+                file.warnings.skip(_broken(_cause(error, str(source)), place))
         else:
             yield place, record
 

@@ -25,6 +25,7 @@ AnyPath = str | os.PathLike[str]
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".lzma", ".zip")
 _HEAD_CHARACTERS = 8192  # Hundreds of rows of a column file, and cheap for each of many files.
 _BLOCK_BYTES = 1 << 18
+_LONGEST_CHARACTER = 4  # Bytes of UTF-8.
 # As `codecs` names them. They decode nearly any bytes, so UTF-8 would be garbled without an error.
 _ONE_BYTE_ENCODINGS = ("iso8859-", "cp125", "cp437", "cp85", "mac-", "koi8-")
 _SYSTEM_FILES = {"Thumbs.db", "desktop.ini", "__MACOSX"}  # Hidden, though not by a dot.
@@ -158,6 +159,22 @@ class InputFile:
                 while rest and rest[-1] not in "\r\n":
                     rest = read()
 
+    def utf8_lines(self) -> Iterator[tuple[int, str | bytes]]:
+        """Like `lines`, for a parser that takes UTF-8 too. Those that are bytes are not checked."""
+        if self.encoding or "\r" in self.head().replace("\r\n", ""):
+            yield from self.lines()
+            return
+        limit = limits.RECORD_CHARACTERS
+        with self._reporting(), self._forwards() as stream:
+            read = partial(stream.readline, _LONGEST_CHARACTER * limit + 1)
+            for number, line in enumerate(iter(read, b""), 1):
+                if len(line) <= limit or len(line.decode(errors="replace")) <= limit:
+                    yield number, line.removeprefix(codecs.BOM_UTF8) if number == 1 else line
+                    continue
+                self.warnings.skip(limits.too_long("the line", self.place(number)), "a line")
+                while line and not line.endswith(b"\n"):
+                    line = read()
+
     @contextmanager
     def text(
         self, declared_encoding: str | None = None, errors: str = "strict"
@@ -232,7 +249,7 @@ class InputFile:
     def _bytes(self) -> AbstractContextManager[BinaryIO]:
         suffix = self.path.suffix.lower()
         if suffix not in PACKED_SUFFIXES:
-            return self.on_disk.open("rb")
+            return self.on_disk.open("rb", _BLOCK_BYTES)
         if suffix == ".zip":  # fsspec would read the first of several files, and say nothing.
             with self._archive() as archive:
                 return cast(BinaryIO, archive.open(self._only_member(archive)))

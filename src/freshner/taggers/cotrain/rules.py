@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from freshner import progress
 from freshner.kernels.compiled import Doubles, Ids, Ints, Keys, kernel
@@ -52,9 +52,11 @@ class Tally:
 
     def __init__(self, view: View, candidates: int, labels: int) -> None:
         self.keys, features = np.unique(view.keys, return_inverse=True)
-        self._matrix = sparse.csr_array(  # As booleans, so that a pair given twice counts once.
-            (np.ones(len(features), bool), (view.candidates, features)),
-            shape=(candidates, len(self.keys)),
+        self._matrix = (
+            scipy.sparse.csr_array(  # As booleans, so that a pair given twice counts once.
+                (np.ones(len(features), bool), (view.candidates, features)),
+                shape=(candidates, len(self.keys)),
+            )
         )
         self._owners = np.repeat(np.arange(candidates), np.diff(self._matrix.indptr))
         self._given = np.full(candidates, ABSENT, np.int32)

@@ -8,7 +8,7 @@ safer start.
 import warnings
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from freshner.kernels.compiled import Floats, Ids, Ints
 from freshner.lexicon.lexicon import Lexicon
@@ -36,7 +36,7 @@ def widened(
     if known.all() or len(np.unique(labels[known])) < 2:
         return candidates.labels
     profiles = [_profiles(view, names, len(distinct)) for view in views]
-    evidence = sparse.hstack([*profiles, _vectors(corpus, distinct, lexicon)], "csr")
+    evidence = scipy.sparse.hstack([*profiles, _vectors(corpus, distinct, lexicon)], "csr")
     # A label with many seeds is no likelier for that, and what is no name has by far the most.
     model = LogisticRegression(C=_COST, class_weight="balanced", max_iter=_STEPS)
     with warnings.catch_warnings(action="ignore"):
@@ -49,13 +49,15 @@ def widened(
     return labels[names]
 
 
-def _profiles(view: View, names: Ints, count: int) -> sparse.csr_array:
+def _profiles(view: View, names: Ints, count: int) -> "scipy.sparse.csr_array":
     """(names, features): the root of each feature's share of the name's, so rows have length 1."""
     _, features, times = np.unique(view.keys, return_inverse=True, return_counts=True)
     shared = times[features] > 1
     rows = names[view.candidates[shared]]
     shares = 1 / np.bincount(rows)[rows]
-    return sparse.csr_array((shares, (rows, features[shared])), shape=(count, len(times))).sqrt()
+    return scipy.sparse.csr_array(
+        (shares, (rows, features[shared])), shape=(count, len(times))
+    ).sqrt()
 
 
 def _vectors(corpus: Corpus, names: Names, lexicon: Lexicon) -> Floats:

@@ -27,25 +27,30 @@ def caseless_sentences(corpus: Corpus, words: KeyIndex) -> Ints:
     """`words` are the lexicon's, the commonest first."""
     vocabulary = corpus.vocabulary
     styles = _styles(vocabulary.kinds, vocabulary.starts, vocabulary.ends)
-    _, short, lower, capitalised, capitals = _counts(styles, corpus.types, corpus.sentences).T
+    suspects = _suspects(styles, corpus.types, corpus.sentences)
+    if not len(suspects):
+        return suspects[:, 0]
+    sentences, short, lower, capitalised, capitals = suspects.T
     in_capitals = (capitals > 1) & (10 * (short + lower + capitalised) <= capitals)
 
     # Between sentences with capitals, one that has none is more likely a piece of a sentence.
-    has_none, opens = capitalised + capitals == 0, np.isin(corpus.sentences, corpus.documents)
-    in_lower_case = has_none & (short + lower > 0)
-    in_lower_case &= (np.roll(has_none, 1) | opens[:-1]) & (np.roll(has_none, -1) | opens[1:])
+    has_none = np.zeros(len(corpus.sentences), bool)
+    has_none[sentences] = capitalised + capitals == 0
+    in_lower_case = has_none[sentences] & (short + lower > 0)
+    for edge, neighbour in ((sentences, sentences - 1), (sentences + 1, sentences + 1)):
+        in_lower_case &= has_none[neighbour] | np.isin(corpus.sentences[edge], corpus.documents)
 
     titles = np.flatnonzero((capitalised >= _FEWEST_CAPITALISED) & (10 * lower <= capitalised))
     found = in_capitals | in_lower_case
     if len(titles):
-        tokens, bounds = corpus.tokens_of(titles)
+        tokens, bounds = corpus.tokens_of(sentences[titles])
         written = vocabulary.take(types := corpus.types[tokens])
         is_needless = _rank(written.lower_case, words) < _rank(written, words)
         is_needless &= styles[types] == _CAPITALISED
         is_needless[bounds[:-1]] = False
         needless = np.diff(bounds_of(is_needless)[bounds])
         found[titles] |= needless >= _NEEDLESS * capitalised[titles]
-    return _of_known_words(corpus, np.flatnonzero(found), styles, words)
+    return _of_known_words(corpus, sentences[found], styles, words)
 
 
 def _of_known_words(corpus: Corpus, sentences: Ints, styles: Bytes, words: KeyIndex) -> Ints:
@@ -121,10 +126,18 @@ def _styles(kinds: Bytes, starts: Ints, ends: Ints) -> Bytes:
 
 
 @kernel
-def _counts(styles: Bytes, types: Ids, sentences: Ints) -> Ints:
-    """(sentences, styles)"""
-    counts = np.zeros((len(sentences) - 1, _CAPITALS + 1), np.int64)
-    for sentence in range(len(counts)):
-        for token in range(sentences[sentence], sentences[sentence + 1]):
-            counts[sentence, styles[types[token]]] += 1
-    return counts
+def _suspects(styles: Bytes, types: Ids, sentences: Ints) -> Ints:
+    """(suspects, 5): each sentence that may lack case, and how many words have each style."""
+    counts, found = np.empty((len(sentences), _CAPITALS + 1), np.int64), 0
+    for sentence in range(len(sentences) - 1):
+        short, lower, capitalised, capitals = 0, 0, 0, 0
+        for token in range(np.uint64(sentences[sentence]), np.uint64(sentences[sentence + 1])):
+            style = styles[np.uint32(types[token])]
+            short, lower = short + (style == _SHORT_LOWER), lower + (style == _LOWER)
+            capitalised += style == _CAPITALISED
+            capitals += style == _CAPITALS
+        has_many = capitalised >= _FEWEST_CAPITALISED or capitals > 1
+        if capitalised + capitals == 0 or (has_many and 10 * lower <= max(capitalised, capitals)):
+            row, found = counts[found], found + 1
+            row[0], row[1], row[2], row[3], row[4] = sentence, short, lower, capitalised, capitals
+    return counts[:found]

@@ -31,6 +31,9 @@ _WIDEST = 32  # Nats.
 _LEAST = np.float32(np.exp(-_WIDEST))
 _NEGLIGIBLE = 1e-5  # A marginal below this is taken for zero.
 
+# The steps from each column; (2, half) those to the I- tag of its own label; the steps to each.
+_Views = tuple[Floats, Floats, Floats]
+
 
 def free_transitions(labels: int) -> Floats:
     """Zero for each step that makes sense, and minus infinity for an I- that continues nothing."""
@@ -56,6 +59,7 @@ class Chain:
         self._transitions = np.full((2 * half, 2 * half), -np.inf, np.float32)
         self._transitions[self._pairs] = transitions
         self._steps = np.exp(self._transitions)
+        self._in_nats, self._as_factors = _views(self._transitions), _views(self._steps)
         self._possible = self.halves(np.zeros(len(transitions), np.float32))
 
     def halves(self, by_tag: Floats) -> Floats:
@@ -70,13 +74,24 @@ class Chain:
 
     def names(self, lattice: Floats, sentences: Ints) -> Names:
         """The names on the best path, each with the probability of exactly that name."""
-        path = _best_paths(lattice, self._transitions, self._labels, sentences)
-        return Names(*_names_on(path, lattice, self._steps, self._labels, sentences))
+        path = _best_paths(lattice, self._in_nats, self._labels, sentences)
+        starts = ((path > OUTSIDE) & (path < self._half)).nonzero()[0]
+        ends, chances = _names_on(path, starts, lattice, self._as_factors, self._labels, sentences)
+        return Names(starts, ends, path[starts] - np.int32(1), chances)
 
     def marginals(self, lattice: Floats, sentences: Ints) -> tuple[Floats, Floats]:
         """P(tag), (tokens, tags), and the expected count of each transition, (tags, tags)."""
-        tags, pairs = _marginals(lattice, self._steps, self._columns, sentences)
+        tags, pairs = _marginals(lattice, self._as_factors, self._columns, sentences)
         return tags, (pairs * self._steps)[self._pairs]
+
+
+def _views(steps: Floats) -> _Views:
+    half, each = len(steps) // 2, np.arange(len(steps) // 2)
+    return (
+        steps,
+        np.stack((steps[each, half + each], steps[half + each, half + each])),
+        steps.T.copy(),
+    )
 
 
 @kernel
@@ -97,15 +112,16 @@ def _lattice(scores: Floats | Shorts, tokens: Ints, nats: np.float32, possible: 
 
 
 @kernel
-def _best_paths(lattice: Floats, transitions: Floats, labels: int, sentences: Ints) -> Ids:
+def _best_paths(lattice: Floats, views: _Views, labels: int, sentences: Ints) -> Ids:
     """Viterbi. Gives each token's column.
 
     best[i, y] = lattice[i, y] + max over x of (best[i − 1, x] + transitions[x, y])
     """
-    half, onward, arriving = len(transitions) // 2, _onward(transitions), transitions.T.copy()
-    best = np.full((_longest(sentences) + 1, 2 * half), -np.inf, np.float32)
-    best[0, OUTSIDE] = 0
-    path = np.zeros(len(lattice), np.int32)
+    transitions, onward, arriving = views
+    half, path = len(transitions) // 2, np.empty(len(lattice), np.int32)
+    best = np.empty((_longest(sentences) + 1, 2 * half), np.float32)
+    for x in range(2 * half):
+        best[0, x] = 0 if x == OUTSIDE else -np.inf
     for sentence in range(len(sentences) - 1):
         start, length = sentences[sentence], sentences[sentence + 1] - sentences[sentence]
         for i in range(length):
@@ -136,16 +152,18 @@ def _best_paths(lattice: Floats, transitions: Floats, labels: int, sentences: In
 
 @kernel
 def _names_on(
-    path: Ids, lattice: Floats, steps: Floats, labels: int, sentences: Ints
-) -> tuple[Ints, Ints, Ids, Doubles]:
-    """The start, the end, the label and the probability of each name on a path.
+    path: Ids, starts: Ints, lattice: Floats, views: _Views, labels: int, sentences: Ints
+) -> tuple[Ints, Doubles]:
+    """The end and the probability of each name on a path.
 
     P(name) = P(its B- tag) × P(going on) at each token but the last × P(not going on) at the last
     """
-    half, onward, arriving = len(steps) // 2, _onward(steps), steps.T.copy()
-    starts = np.flatnonzero((path > OUTSIDE) & (path < half))
-    ends, chances = starts + 1, np.empty(len(starts), np.float64)
-    forward, backward, ahead = _sums(sentences, len(steps))
+    steps, onward, arriving = views
+    half = len(steps) // 2
+    ends, chances = np.empty(len(starts), np.int64), np.empty(len(starts), np.float64)
+    shape = _longest(sentences) + 1, len(steps)
+    forward, backward = np.empty(shape, np.float32), np.empty(shape, np.float32)
+    ahead = np.empty(shape, np.float32)
     name = 0
     for sentence in range(len(sentences) - 1):
         start, end = sentences[sentence], sentences[sentence + 1]
@@ -163,16 +181,18 @@ def _names_on(
                 chance, i, x = chance * goes_on, i + 1, inner
             ends[name], chances[name] = start + i, chance * (1 - goes_on)
             name += 1
-    return starts, ends, path[starts] - np.int32(1), chances
+    return ends, chances
 
 
 @kernel
 def _marginals(
-    lattice: Floats, steps: Floats, columns: Ints, sentences: Ints
+    lattice: Floats, views: _Views, columns: Ints, sentences: Ints
 ) -> tuple[Floats, Floats]:
     """P(tag) for each token, and each pair of columns' expected count divided by its step."""
-    labels, onward, arriving = len(columns) // 2, _onward(steps), steps.T.copy()
-    forward, backward, ahead = _sums(sentences, len(steps))
+    (steps, onward, arriving), labels = views, len(columns) // 2
+    shape = _longest(sentences) + 1, len(steps)
+    forward, backward = np.empty(shape, np.float32), np.empty(shape, np.float32)
+    ahead = np.empty(shape, np.float32)
     tags, pairs = np.zeros((len(lattice), len(columns)), np.float32), np.zeros_like(steps)
     for sentence in range(len(sentences) - 1):
         start, end = sentences[sentence], sentences[sentence + 1]
@@ -204,6 +224,8 @@ def _sum_forward(
     forward[i, y] ∝ exp(lattice[i, y]) × Σ over x of forward[i − 1, x] × steps[x, y]
     """
     half = len(steps) // 2
+    for at in range(0, 2 * half, SIMD_FLOAT32):
+        store(forward, 0, at, spread(0))
     forward[0, OUTSIDE] = 1
     for i in range(end - start):
         whole = spread(0)
@@ -275,22 +297,6 @@ def _exp(nats: Vector) -> Vector:
     for _ in range(6):
         power *= power
     return power
-
-
-@kernel
-def _onward(transitions: Floats) -> Floats:
-    """(2, half): the transition from each column to the I- tag of its own label."""
-    half = len(transitions) // 2
-    onward = np.empty((2, half), np.float32)
-    for x in range(half):
-        onward[0, x], onward[1, x] = transitions[x, half + x], transitions[half + x, half + x]
-    return onward
-
-
-@kernel
-def _sums(sentences: Ints, columns: int) -> tuple[Floats, Floats, Floats]:
-    forward = np.zeros((_longest(sentences) + 1, columns), np.float32)
-    return forward, forward.copy(), forward.copy()
 
 
 @inner

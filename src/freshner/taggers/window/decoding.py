@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from freshner.kernels.compiled import Floats, Ints, Mask, Shorts, kernel
-from freshner.kernels.simd_float32 import SIMD_FLOAT32, larger, largest, load, spread
+from freshner.kernels.simd_int16 import LEFT_OUT, SIMD_INT16, largest_sum
 from freshner.taggers.protocol import Uncertainty
 from freshner.taggers.window.chain import OUTSIDE, Chain
 from freshner.taggers.window.window import UNITS
@@ -14,6 +14,7 @@ from freshner.text.names import Names
 
 SLACK = 4  # In nats. Names that score this far below no name at all are taken to be impossible.
 
+_IMPOSSIBLE = -(1 << 40)
 _NEAR = 0.2  # A token this likely to be in a name is worth a look.
 
 
@@ -29,8 +30,11 @@ class Stretches:
 class Decoder:
     def __init__(self, transitions: Floats) -> None:
         self._chain = Chain(transitions)
-        self._entering = self._chain.halves(_best_entries(transitions) * UNITS)
-        self._entering[0, OUTSIDE] = -np.inf
+        entries = np.ceil(_best_entries(transitions) * UNITS).clip(LEFT_OUT + 1, -LEFT_OUT - 1)
+        labels, width = len(entries) // 2, (len(entries) // SIMD_INT16 + 1) * SIMD_INT16
+        self._entering = np.full((2, width), LEFT_OUT, np.int16)  # Of the B- and of the I- tags.
+        for side, tags in enumerate((slice(1, labels + 1), slice(labels + 1, len(entries)))):
+            self._entering[side, tags] = entries[tags]
 
     def stretches(self, scores: Shorts, starts: Ints, ends: Ints) -> Stretches:
         """Within the sentences `starts..ends`. Outside the stretches, the best path is all O."""
@@ -85,39 +89,42 @@ def _best_entries(transitions: Floats) -> Floats:
 
 @kernel
 def _promising(
-    scores: Shorts, entering: Floats, slack: int, starts: Ints, ends: Ints
+    scores: Shorts, entering: Shorts, slack: int, starts: Ints, ends: Ints
 ) -> tuple[Ints, Ints]:
     """The tokens that lie in a run of names which might gain more than −slack, and their bounds.
 
+    A token is left out, too, if the run would gain twice the slack by ending before it.
     With begin[i] and go_on[i] the most that token i gains from any B- tag and any I- tag:
     behind[i] = max(begin[i] + max(behind[i − 1], 0), go_on[i] + behind[i − 1])
     ahead[i − 1] = max(0, max(begin[i], go_on[i]) + ahead[i])
     """
-    labels, zero = scores.shape[1] // 2, np.float32(0)
-    behind, either = np.empty(len(scores), np.float32), np.empty(len(scores), np.float32)
+    tags, width = scores.shape[1], entering.shape[1]
+    behind, either = np.empty(len(scores), np.int64), np.empty(len(scores), np.int64)
     tokens, bounds = np.empty(len(scores), np.int64), np.empty(len(scores) + 1, np.int64)
     kept, stretches = 0, 0
     for sentence in range(len(starts)):
         start, end = starts[sentence], ends[sentence]
-        last = np.float32(-np.inf)
+        last, best = _IMPOSSIBLE, -slack
         for i in range(start, end):
-            begins = goes_on = spread(-np.inf)
-            for at in range(0, entering.shape[1], SIMD_FLOAT32):
-                begins = larger(begins, load(scores, i, at) + load(entering, 0, at))
-                goes_on = larger(goes_on, load(scores, i, labels + at) + load(entering, 1, at))
-            outside = np.float32(scores[i, OUTSIDE])
-            begin, go_on = largest(begins) - outside, largest(goes_on) - outside
-            last = max(begin + max(last, zero), go_on + last)
-            behind[i], either[i] = last, max(begin, go_on)
-        ahead = zero
+            begin = largest_sum(scores, i * tags, entering, 0)
+            go_on = largest_sum(scores, i * tags, entering, width)
+            for at in range(SIMD_INT16, width, SIMD_INT16):
+                begin = max(begin, largest_sum(scores, i * tags + at, entering, at))
+                go_on = max(go_on, largest_sum(scores, i * tags + at, entering, width + at))
+            token = np.uint64(i)
+            last = max(begin + max(last, 0), go_on + last) - scores[token, OUTSIDE]
+            either[token] = max(begin, go_on) - scores[token, OUTSIDE]
+            behind[token], best = min(last, either[token] + slack), max(best, last)
+        if best == -slack:
+            continue
+        ahead, inside = 0, False
         for i in range(end - 1, start - 1, -1):
-            behind[i] += ahead
-            ahead = max(zero, either[i] + ahead)
-        inside = False
+            behind[np.uint64(i)] += ahead
+            ahead = max(0, either[np.uint64(i)] + ahead)
         for i in range(start, end):
-            promising = behind[i] > -slack
-            tokens[kept], bounds[stretches] = i, kept
-            kept, stretches = kept + promising, stretches + (promising and not inside)
+            promising = behind[np.uint64(i)] > -slack
+            tokens[np.uint64(kept)], bounds[np.uint64(stretches)] = i, kept
+            kept, stretches = kept + promising, stretches + (promising & (not inside))
             inside = promising
     bounds[stretches] = kept
     return tokens[:kept], bounds[: stretches + 1]

@@ -11,6 +11,7 @@ import numpy as np
 from freshner.kernels.compiled import Ids, Ints, Mask, Shorts, inner, kernel
 from freshner.taggers.window.window import UNITS
 from freshner.text.corpus import Corpus, ranges
+from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.names import LabelledCorpus, Names
 
 # Each was chosen on the dev sets of seven corpora.
@@ -21,6 +22,7 @@ _DOUBT = 0.2  # Keeps a single unsure name from counting in full.
 _LONGEST_ENTRY = 8  # Tokens.
 _LONGEST_MEMBER = 3  # More tokens than these between two separators end a list, unless a name.
 _FEWEST_LISTS = 3
+_SHORT_TEXT = 200  # Tokens.
 _SAME_LABEL_SHARE = 0.8
 
 
@@ -47,6 +49,9 @@ def match_dynamic_lexicon(
     An entry is a run of types. Each name votes for its label with its probability, and the votes
     are shared among all the entry's occurrences: one name does not make a common word a name.
     """
+    is_short = len(corpus) < _SHORT_TEXT
+    if is_short and corpus.type_counts()[corpus.types[names.ends - 1]].max(initial=0) < 2:
+        return  # Every entry ends in a name's last word, and none of those comes again.
     lengths = names.ends - names.starts
     # Where tokens are letters, one alone stands for nothing.
     whole = (lengths <= _LONGEST_ENTRY) & (lengths > letters)
@@ -85,12 +90,16 @@ def match_dynamic_lexicon(
 
 
 def coordinate(
-    corpus: Corpus, names: Names, separates: Mask, scores: Shorts, changed: Mask
+    corpus: Corpus, names: Names, separating: KeyIndex, scores: Shorts, changed: Mask
 ) -> None:
     """Where two or more members of a list share a label, favour it for the others."""
+    counts = np.bincount(corpus.sentences.searchsorted(names.starts, "right"))
+    if not len(stops := (counts > 1).nonzero()[0]):
+        return
     labels = names.token_labels(len(corpus))
-    separators = separates.take(corpus.types) & (labels < 0)
-    _coordinate(separators, corpus.sentences, labels, scores, changed)
+    separators = (separating.find(corpus.vocabulary.keys) != ABSENT).take(corpus.types)
+    starts, ends = corpus.sentences[stops - 1], corpus.sentences[stops]
+    _coordinate(separators & (labels < 0), starts, ends, labels, scores, changed)
 
 
 @kernel
@@ -104,25 +113,29 @@ def _match(
     entries = np.empty(len(starts), np.int64)
     matches = np.empty((len(types), 3), np.int64)
     longest = np.zeros(vocabulary, np.uint8)  # Of the entries that open with each type.
-    slots = 2 ** int(np.log2(len(starts) + 1) + 2)  # A hash table, at most half full.
-    keys, numbers = np.zeros(slots, np.int64), np.full(slots, -1, np.int64)
+    slots = 2  # Of a hash table, which is at most half full.
+    while slots <= 2 * len(starts):
+        slots *= 2
+    keys, numbers = np.zeros(slots, np.int64), np.empty(slots, np.int64)
     run, size, found = 0, 0, 0
     for document in range(len(documents) - 1):
         first_run, token, end = run, documents[document], documents[document + 1]
         while run < len(starts) and starts[run] < end:
             key = _run_key(types, starts[run], ends[run], document)
             slot = _slot(keys, key)
-            if numbers[slot] < 0:
+            if not keys[slot]:
                 keys[slot], numbers[slot], size = key, size, size + 1
             entries[run] = numbers[slot]
             longest[types[starts[run]]] = max(longest[types[starts[run]]], ends[run] - starts[run])
             run += 1
         while token < end:
+            while token < end - 1 and not longest[np.uint32(types[np.uint64(token)])]:
+                token += 1
             stop = token + 1
             for length in range(min(longest[types[token]], end - token), 0, -1):
-                entry = numbers[_slot(keys, _run_key(types, token, token + length, document))]
-                if entry >= 0:
-                    stop = token + length
+                slot = _slot(keys, _run_key(types, token, token + length, document))
+                if keys[slot]:
+                    stop, entry = token + length, numbers[slot]
                     matches[found, 0], matches[found, 1], matches[found, 2] = token, stop, entry
                     found += 1
                     break
@@ -153,7 +166,8 @@ def _slot(keys: Ints, key: int) -> int:
 @kernel
 def _coordinate(
     separators: Mask,
-    sentences: Ints,
+    starts: Ints,
+    ends: Ints,
     token_labels: Ids,
     scores: Shorts,
     changed: Mask,
@@ -165,8 +179,8 @@ def _coordinate(
     labels = scores.shape[1] // 2
     members = np.empty(len(separators) + 1, np.int64)
     votes = np.zeros(labels + 1, np.int64)  # The last counts the members that are no names.
-    for sentence in range(len(sentences) - 1):
-        token, end = sentences[sentence] + 1, sentences[sentence + 1]
+    for sentence in range(len(starts)):
+        token, end = starts[sentence] + 1, ends[sentence]
         while token < end - 1:
             if not separators[token]:
                 token += 1
@@ -183,13 +197,15 @@ def _coordinate(
                     token += 1
             if count < 3:
                 continue
-            votes[:] = 0
             for member in members[:count]:
                 votes[token_labels[member]] += 1
-            label = np.argmax(votes[:labels])
+            label = 0
+            for other in range(labels):
+                label = other if votes[other] > votes[label] else label
             for member in members[: count if votes[label] >= 2 else 0]:
                 if token_labels[member] != label:
                     scores[member, 1 + label] += _LIST_BONUS
                     if member == members[0]:  # Known by its last token.
                         scores[member, 1 + labels + label] += _LIST_BONUS
                     changed[member] = True
+            votes[:] = 0

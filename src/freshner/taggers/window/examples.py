@@ -48,7 +48,7 @@ class Examples:
     def of(cls, text: LabelledCorpus, lexicon: Lexicon, settings: WindowSettings) -> "Examples":
         corpus, labels = text.corpus, len(text.labels)
         keys = _useful_features(text, settings)
-        types = TypeFeatures.of(corpus.vocabulary, KeyIndex.of(keys), lexicon)
+        types = TypeFeatures.of(corpus.vocabulary, KeyIndex.of(keys), lexicon).known()
         tags = chain.tags_of(text.names, len(corpus), labels)
         vectors = len(lexicon.vectors) + len(lexicon.pretrained.vectors)
         return cls(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from freshner.kernels.compiled import Doubles
-from freshner.lexicon.decisions import TAGGED, at_least
+from freshner.lexicon.decisions import TAGGED
 from freshner.lexicon.lexicon import Lexicon, places
 from freshner.lexicon.words import WordCounts
 from freshner.taggers.explanation import Word
@@ -31,14 +31,14 @@ def explain_words(
         return dict(zip(labels, values.round(3).tolist(), strict=True))
 
     def tagged(row: int) -> dict[str, float]:
-        if row == ABSENT or not lexicon.decisions.shape[1]:
+        if row == ABSENT or not lexicon.decisions.width:
             return {}
-        (counts,), ((total,),) = at_least(lexicon.decisions, np.array([row], np.int32))
+        (counts,), ((total,),) = lexicon.decisions.at_least(np.array([row], np.int32))
         shares = by_label(counts[:, TAGGED - 1].astype(float) / max(float(total), 1))
         return {label: share for label, share in shares.items() if share}
 
     tokens = corpus.vocabulary.take(corpus.types.astype(np.int64))
-    both = TypeFeatures.of(tokens, KeyIndex.of(weights.keys), lexicon)
+    both = TypeFeatures.of(tokens, KeyIndex.of(weights.keys), lexicon).known()
     spelling = _scores(weights, len(labels), replace(both, entries=np.zeros_like(both.entries)))
     added = _scores(weights, len(labels), both) - spelling
     rows = places(lexicon.index, tokens).tolist()

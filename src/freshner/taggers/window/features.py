@@ -39,7 +39,7 @@ class TypeFeatures:
     """A row per type, and a last row for the edge of the sentence."""
 
     bounds: Ints  # (types + 2,) Each row's stretch of `features`.
-    features: Ids  # Places in a list of keys.
+    features: Ids  # Places in a list of keys, or ABSENT.
     entries: Floats  # (types + 1, columns) What the lexicon says.
 
     @classmethod
@@ -49,8 +49,10 @@ class TypeFeatures:
         entries = lexicon.describe(words, keys, bounds[:-1])
         if isinstance(vocabulary, InContext):
             keys, bounds = _with_context(keys, bounds, vocabulary)
-        features = known.find(keys)
-        return cls(bounds, features, entries).keeping(features != ABSENT)
+        return cls(bounds, known.find(keys), entries)
+
+    def known(self) -> "TypeFeatures":
+        return self.keeping(self.features != ABSENT)
 
     def take(self, rows: Ints) -> "TypeFeatures":
         places, bounds = ranges(self.bounds[rows], self.bounds[rows + 1])

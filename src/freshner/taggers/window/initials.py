@@ -17,7 +17,8 @@ _LEADS, _RATHER_LEADS = 0.4 * UNITS, 2.5 * UNITS
 
 def parted_at_initials(corpus: Corpus, names: Names, table: TypeTable) -> Names:
     """Where a word comes before the initial, and a first name and another word after it."""
-    long = np.flatnonzero(names.ends - names.starts >= 4)
+    if not len(long := (names.ends - names.starts >= 4).nonzero()[0]):
+        return names
     tokens, bounds = ranges(names.starts[long] + 1, names.ends[long] - 2)
     words, owners = corpus.vocabulary, long.repeat(np.diff(bounds))
 

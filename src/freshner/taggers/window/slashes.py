@@ -15,16 +15,17 @@ _SURE = 0.7
 
 
 def joined_at_slashes(corpus: Corpus, names: Names, known: KeyIndex) -> Names:
+    """There must be a name."""
     words = corpus.vocabulary
     initials = words.kinds[words.starts]
-    if SLASH not in initials:
+    if not np.count_nonzero(initials == SLASH):
         return names
     slashes = np.flatnonzero((initials == SLASH).take(corpus.types[1:-1])) + 1
     is_inside = corpus.starts[slashes + 1] - corpus.ends[slashes - 1] == 1
     slashes = slashes[is_inside & (initials[corpus.types[slashes + 1]] == UPPER)]
-    has_left, has_right = np.isin(slashes, names.ends), np.isin(slashes + 1, names.starts)
-    left = np.searchsorted(names.ends, slashes) * has_left
-    right = np.searchsorted(names.starts, slashes + 1) * has_right
+    left = np.searchsorted(names.ends[:-1], slashes)
+    right = np.searchsorted(names.starts[:-1], slashes + 1)
+    has_left, has_right = names.ends[left] == slashes, names.starts[right] == slashes + 1
 
     def is_plain(name: Ints, token: Ints) -> Mask:
         is_known = known.find(words.keys[corpus.types[token]]) != ABSENT

@@ -5,9 +5,8 @@ from typing import Any
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from freshner.lexicon.decisions import GRADES
+from freshner.lexicon.decisions import GRADES, Decisions
 from freshner.lexicon.guesses import Guesses
 from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.pretrained import Pretrained, Units
@@ -32,18 +31,20 @@ class _Record(msgspec.Struct):
     decision_columns: int
     pretrained: Units = "words"
     has_caseless: bool = False
+    has_rows: bool = False
 
 
 def store(tagger: WindowTagger) -> Stored:
     weights, lexicon = tagger.weights, tagger.lexicon
     record = _Record(
         tagger.method, tagger.labels, tagger.settings, tagger.tokenizer,
-        tagger.separators, tagger.calibration, lexicon.decisions.shape[1],
-        lexicon.pretrained.units, tagger.caseless is not None,
+        tagger.separators, tagger.calibration, lexicon.decisions.width,
+        lexicon.pretrained.units, tagger.caseless is not None, tagger.rows is not None,
     )  # fmt: skip
     arrays = {
         **_arrays_of(weights, "weights"),
         **(_arrays_of(tagger.caseless, "caseless") if tagger.caseless else {}),
+        **({} if tagger.rows is None else {"rows": tagger.rows}),
         "weights.transitions": weights.transitions,
         "lexicon.keys": lexicon.keys,
         "lexicon.counts": lexicon.counts,
@@ -52,9 +53,9 @@ def store(tagger: WindowTagger) -> Stored:
         "lexicon.parts": lexicon.parts,
         "lexicon.pretrained.keys": lexicon.pretrained.keys,
         "lexicon.pretrained.vectors": lexicon.pretrained.vectors,
-        "lexicon.decisions.bounds": lexicon.decisions.indptr.astype(np.int32),
-        "lexicon.decisions.columns": lexicon.decisions.indices.astype(np.uint16),
-        "lexicon.decisions.counts": lexicon.decisions.data,
+        "lexicon.decisions.bounds": lexicon.decisions.bounds,
+        "lexicon.decisions.columns": lexicon.decisions.columns,
+        "lexicon.decisions.counts": lexicon.decisions.counts,
     }
     return Stored(msgspec.json.encode(record), arrays)
 
@@ -64,15 +65,14 @@ def restore(stored: Stored) -> WindowTagger:
     array = stored.array
     record = msgspec.json.decode(stored.record, type=_Record)
     words = array("lexicon.keys", np.uint64, None)
-    decisions = sparse.csr_array(
-        (
-            array("lexicon.decisions.counts", np.float32, None),
-            array("lexicon.decisions.columns", np.uint16, None).astype(np.int32),
-            array("lexicon.decisions.bounds", np.int32, len(words) + 1),
-        ),
-        shape=(len(words), record.decision_columns),
+    decisions = Decisions(
+        array("lexicon.decisions.bounds", np.int32, len(words) + 1),
+        array("lexicon.decisions.columns", np.uint16, None),
+        array("lexicon.decisions.counts", np.float32, None),
+        record.decision_columns,
     )
-    decisions.check_format()
+    if not decisions.is_sound():
+        raise ValueError("the lexicon's decisions are out of order")
     if record.decision_columns not in (0, len(record.labels) * (GRADES - 1) + 1):
         raise ValueError("the lexicon is for other labels")
     given = array("lexicon.pretrained.keys", np.uint64, None)
@@ -103,9 +103,11 @@ def restore(stored: Stored) -> WindowTagger:
         )
 
     caseless = weights("caseless") if record.has_caseless else None
+    rows = array("rows", np.int16, None, WIDTH * tags) if record.has_rows else None
     return WindowTagger(
         record.labels, record.tokenizer, record.method, record.settings,
-        lexicon, weights("weights"), record.separators, caseless, calibration=record.calibration,
+        lexicon, weights("weights"), record.separators, caseless, rows,
+        calibration=record.calibration,
     )  # fmt: skip
 
 

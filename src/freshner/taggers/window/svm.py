@@ -6,7 +6,7 @@ takes gigabytes once there are word vectors.
 """
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from freshner import progress
 from freshner.kernels.compiled import Floats, Ids, Ints, kernel
@@ -33,10 +33,10 @@ def fit_svm(examples: Examples, settings: WindowSettings, seed: int, title: str)
     tags, features = len(transitions), len(examples.keys)
 
     ones = np.ones(len(types.features), np.float32)
-    indicators = sparse.csr_array(
+    indicators = scipy.sparse.csr_array(
         (ones, types.features, types.bounds), (len(types.entries), features)
     )
-    matrix = sparse.hstack((indicators, sparse.csr_array(types.entries)), format="csr")
+    matrix = scipy.sparse.hstack((indicators, scipy.sparse.csr_array(types.entries)), format="csr")
     bounds, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
     hidden = np.append(examples.lexical, np.ones(types.entries.shape[1], bool)) & settings.blind
     values = np.tile(matrix.data, (window.WIDTH, 1))

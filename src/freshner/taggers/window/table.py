@@ -14,7 +14,8 @@ from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.vocabulary import Vocabulary
 
-TABLE_BYTES = 160_000_000
+TABLE_BYTES = 120_000_000
+_STORED_BYTES = 90_000_000
 _TYPES_AT_ONCE = 2_000  # Their features and rows in the making stay in the processor's cache.
 _EDGE = 0  # The row for what lies beyond a sentence. The words' rows follow it.
 
@@ -22,8 +23,15 @@ _EDGE = 0  # The row for what lies beyond a sentence. The words' rows follow it.
 class TypeTable:
     """Threads share one. When it is full it starts again, and the common words are soon back."""
 
-    def __init__(self, weights: Weights, lexicon: Lexicon, size: int = TABLE_BYTES) -> None:
-        self._weights, self._lexicon = weights, lexicon
+    def __init__(
+        self,
+        weights: Weights,
+        lexicon: Lexicon,
+        stored: Shorts | None = None,
+        size: int = TABLE_BYTES,
+    ) -> None:
+        """`stored` are the rows of the lexicon's first words, from `rows_to_store`."""
+        self._weights, self._lexicon, self._stored = weights, lexicon, stored
         self._features = KeyIndex.of(weights.keys)
         self._edge = self._compute(Vocabulary.of([]))[-1]
         self._capacity = size // self._edge.nbytes
@@ -42,6 +50,12 @@ class TypeTable:
         parts = self._compute(words)[:-1].reshape(len(words), WIDTH, -1)
         return parts[:, CENTRE - 1], parts[:, CENTRE + 1]
 
+    def rows_to_store(self, words: Vocabulary) -> Shorts:
+        """Of as many of the first words as a model has room for."""
+        count = min(len(words), _STORED_BYTES // self._edge.nbytes)
+        parts = np.array_split(np.arange(count), count // _TYPES_AT_ONCE + 1)
+        return np.concatenate([self._compute(words.take(part))[:-1] for part in parts])
+
     def _look_up(self, vocabulary: Vocabulary) -> tuple[Shorts, Ids]:
         """Rows that no thread will change, and the place of each type among them."""
         with self._lock:
@@ -51,7 +65,15 @@ class TypeTable:
                 self._page.reserve(len(places))
                 places[:] = ABSENT
             page = self._page
-        new = np.flatnonzero(places == ABSENT)
+        new = (places == ABSENT).nonzero()[0]
+        if len(new) and self._stored is not None:
+            keys = vocabulary.keys[new]
+            ranks = self._lexicon.index.find(keys).view(np.uint32)  # ABSENT comes last.
+            is_stored = ranks < len(self._stored)
+            rows = self._stored.take(ranks[is_stored], axis=0)
+            with self._lock:
+                places[new[is_stored]] = page.add(keys[is_stored], rows)
+            new = new[~is_stored]
         for start in range(0, len(new), _TYPES_AT_ONCE):
             types = new[start : start + _TYPES_AT_ONCE]
             rows = self._compute(vocabulary.take(types))[:-1]

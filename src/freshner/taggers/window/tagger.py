@@ -31,7 +31,7 @@ from freshner.taggers.window.svm import NATS_PER_MARGIN
 from freshner.taggers.window.table import TypeTable
 from freshner.taggers.window.window import UNITS, Weights
 from freshner.text.corpus import Corpus, owners
-from freshner.text.keys import ABSENT, KeyIndex
+from freshner.text.keys import KeyIndex
 from freshner.text.names import Names
 from freshner.text.tokenizer import hashed
 
@@ -52,6 +52,7 @@ class WindowTagger(TokenTagger):
     weights: Weights
     separators: tuple[str | int, ...]  # Of the members of a list. Words are kept as their keys.
     caseless: Weights | None = None  # For recased sentences, with the same transitions.
+    rows: Shorts | None = None  # Of the lexicon's first words, worked out from `weights`.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "separators", hashed(self.separators))
@@ -124,8 +125,7 @@ class WindowTagger(TokenTagger):
         if self.settings.discourse:
             discourse.match_dynamic_lexicon(corpus, names, scores, changed, self.tokenizer.letters)
         if self.settings.coordination:
-            separates = self._separators.find(corpus.vocabulary.keys) != ABSENT
-            discourse.coordinate(corpus, names, separates, scores, changed)
+            discourse.coordinate(corpus, names, self._separators, scores, changed)
         if not changed.any():
             return names
         bounds = corpus.sentences
@@ -135,11 +135,13 @@ class WindowTagger(TokenTagger):
         # A name that only the document vouches for is right less often than its bonus implies.
         vouched = names.token_labels(len(corpus))[revised.starts] != revised.labels
         revised.scores[vouched] *= _VOUCHED_FOR
-        return names.take(~np.isin(owners(bounds, names.starts), again)).merged(revised)
+        stays = np.ones(len(bounds), bool)
+        stays[again] = False
+        return names.take(stays[owners(bounds, names.starts)]).merged(revised)
 
     @cached_property
     def _table(self) -> TypeTable:
-        return TypeTable(self.weights, self.lexicon)
+        return TypeTable(self.weights, self.lexicon, self.rows)
 
     @cached_property
     def _caseless_table(self) -> TypeTable:

@@ -12,8 +12,8 @@ from msgspec import structs
 
 from freshner import progress
 from freshner.document import Document
-from freshner.kernels.compiled import Floats, Ints, Keys
-from freshner.lexicon.decisions import count_decisions
+from freshner.kernels.compiled import Floats, Ints, Keys, Shorts
+from freshner.lexicon.decisions import Decisions, count_decisions
 from freshner.lexicon.guesses import learn_guesses
 from freshner.lexicon.lexicon import Lexicon
 from freshner.lexicon.pretrained import Pretrained
@@ -31,6 +31,7 @@ from freshner.taggers.window.letters import in_context
 from freshner.taggers.window.settings import WindowSettings
 from freshner.taggers.window.storage import restore, store
 from freshner.taggers.window.svm import fit_svm
+from freshner.taggers.window.table import TypeTable
 from freshner.taggers.window.tagger import Learner, WindowTagger
 from freshner.taggers.window.window import Weights
 from freshner.text.names import LabelledCorpus
@@ -78,10 +79,24 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         return replace(refitted, calibration=tagger.calibration)
 
     def completed(self, tagger: WindowTagger, documents: Sequence[Document]) -> WindowTagger:
-        """With its weights for text whose case says nothing."""
-        if not tagger.recases:
-            return tagger
-        labelled, lexicon = self.aligned(documents), tagger.lexicon
+        """With the rows of common words, and its weights for text whose case says nothing."""
+        labelled = self.aligned(documents)
+        caseless = self._caseless(tagger, labelled) if tagger.recases else None
+        return replace(tagger, caseless=caseless, rows=self._common_rows(tagger, labelled))
+
+    def _common_rows(self, tagger: WindowTagger, labelled: LabelledCorpus) -> Shorts | None:
+        words = self.words
+        if not len(words.counts):
+            words = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
+        common = words.vocabulary.take(np.arange(well_attested(words)))
+        if self.tokenizer.letters or not np.array_equal(
+            common.keys, tagger.lexicon.keys[: len(common)]
+        ):
+            return None
+        return TypeTable(tagger.weights, tagger.lexicon).rows_to_store(common)
+
+    def _caseless(self, tagger: WindowTagger, labelled: LabelledCorpus) -> Weights:
+        lexicon = tagger.lexicon
         if not len(self.words.counts):
             # The counts are of this very text, and would give away the case of its rarest words.
             others = lexicon.counts[:, 0] > 1
@@ -92,11 +107,10 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         settings = structs.replace(
             self.settings, epochs=math.ceil(_CASELESS_PASSES * self.settings.epochs)
         )
-        weights = self._weights(
+        return self._weights(
             replace(labelled, corpus=corpus), lexicon, settings, "Training for text without case",
             tagger.weights.transitions,
         )  # fmt: skip
-        return replace(tagger, caseless=weights)
 
     @property
     def counted(self) -> Lexicon:
@@ -165,7 +179,7 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         counts = count_decisions(self.archive, title, index, judge.grades, labels, labelled.corpus)
         if self._inherited:
             counts = self._inherited.with_decisions(judge.lexicon.keys, judge.labels, counts)
-        return replace(judge.lexicon, decisions=counts)
+        return replace(judge.lexicon, decisions=Decisions.of(counts))
 
     def _fit(
         self, labelled: LabelledCorpus, lexicon: Lexicon, settings: WindowSettings, title: str

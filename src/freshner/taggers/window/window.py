@@ -62,10 +62,8 @@ class Weights:
         units = _rounded(np.maximum(types.entries @ self.hidden, 0), ENTRY_UNITS)
         of_entries = types.entries @ self.entries[: len(self.hidden)]
         of_entries += units @ self.entries[len(self.hidden) :]
-        is_wide = types.features < len(self.wide)
-        wide, narrow = types.keeping(is_wide), types.keeping(~is_wide)
-        sums = sum_rows(self._padded[0], wide.features, wide.bounds)
-        narrow_sums = sum_rows(self._padded[1], narrow.features - len(self.wide), narrow.bounds)
+        sums = sum_rows(self._padded[0], types.features, types.bounds)
+        narrow_sums = sum_rows(self._padded[1], types.features - len(self.wide), types.bounds)
         sums[:, centre_part(len(self.transitions))] += narrow_sums
         return _in_units(sums, of_entries)
 
@@ -74,7 +72,6 @@ class Weights:
         return padded(self.wide), padded(self.narrow)
 
 
-@kernel
 def _rounded(values: Floats, units: int) -> Floats:
     rounded: Floats = np.rint(values * np.float32(units)) / np.float32(units)
     return rounded

@@ -16,7 +16,16 @@ from freshner.io.bursts import bursts
 from freshner.io.protection import file_names, protect, require_outside
 from freshner.io.reading.files import AnyPath
 from freshner.io.writing.transaction import is_folder, output_path
-from freshner.model.model import AnyModel, Model, opened, tagged, tagger_of, with_fixes, with_map
+from freshner.model.model import (
+    AnyModel,
+    Model,
+    for_tagging,
+    opened,
+    tagged,
+    tagger_of,
+    with_fixes,
+    with_map,
+)
 from freshner.parallel.executor import executor_for
 from freshner.results import frame
 from freshner.version import __version__
@@ -44,7 +53,7 @@ class Tagged(Iterator[Document]):
         cluster: str | None,
     ) -> None:
         self._given, self._source = documents, documents_of(documents)
-        self._model = model.tag_only()  # Its training text need not go to workers.
+        self._model = for_tagging(model)
         self._executor = executor_for(jobs, cluster)
         self._fixes = None
         self._fixes_file = fixes if isinstance(fixes, str | os.PathLike) else ()
