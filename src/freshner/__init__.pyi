@@ -16,6 +16,7 @@ from .workflows.demo import demo as demo
 from .workflows.diff import diff as diff
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.evaluate import score as score
+from .workflows.label import label as label
 from .workflows.names import names as names
 from .workflows.refresh import refresh as refresh
 from .workflows.serve import serve as serve

@@ -15,6 +15,7 @@ from freshner.cli import (
     diff,
     evaluate,
     info,
+    label,
     names,
     refresh,
     score,
@@ -62,6 +63,7 @@ app.command("check")(check.command)
 app.command("refresh")(refresh.command)
 app.command("diff")(diff.command)
 app.command("suggest")(suggest.command)
+app.command("label")(label.command)
 app.command("names")(names.command)
 app.command("info")(info.command)
 app.command("convert")(convert.command)

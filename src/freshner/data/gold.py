@@ -70,20 +70,6 @@ def _flat(labelled: list[Document]) -> list[Document]:
     return flat
 
 
-def require_fair(gold: Sequence[Document]) -> None:
-    if chosen := next(filter(is_doubtful, gold), None):
-        raise InputError(
-            "was suggested because the tagger doubts it, so it would make F1 look lower than it "
-            "is. Give these sentences to `refresh(labelled=...)`, and draw gold with "
-            "`suggest(random=True)`.",
-            chosen.place or "A gold document",
-        )
-
-
-def is_doubtful(document: Document) -> bool:
-    return document.meta.get("suggested") == "doubtful"
-
-
 def untaught_gold(gold: list[Document], taught: Sequence[Document], way_out: str) -> list[Document]:
     """Taught text is left out if there is little of it, and refused otherwise.
 

@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Collection, Sequence
 
+from freshner.data.fair_sample import fair_part
 from freshner.data.gold import (
     CHANCE_OVERLAP,
     labelled_documents,
     labels_in,
-    require_fair,
     require_shared_labels,
     untaught_gold,
 )
@@ -27,8 +27,7 @@ def fair_gold(
     """The documents of `source` that can measure these models, which are also `learning` some."""
     if source is None:
         return []
-    gold = labelled_documents(source, "to measure on")
-    require_fair(gold)
+    gold = fair_part(labelled_documents(source, "to measure on"))
     if models:
         require_shared_labels(gold, labels_in(learning).union(*(m.labels for m in models)))
     _require_of_a_person(gold, {model.manifest.name for model in models})

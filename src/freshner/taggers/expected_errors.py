@@ -8,9 +8,7 @@ import numpy as np
 
 from freshner.document import Document
 from freshner.kernels.compiled import Doubles, Ints, Keys
-from freshner.taggers.protocol import (
-    Tagger,
-)
+from freshner.taggers.protocol import Findings, Tagger
 from freshner.text.characters import UPPER
 from freshner.text.corpus import Corpus, ranges
 from freshner.text.names import touched_tokens
@@ -27,8 +25,11 @@ class ExpectedErrors:
     taught: Keys  # The words of the labelled text.
 
     def __call__(self, documents: Sequence[Document]) -> tuple[Corpus, Doubles]:
-        """A number for each token. A name's chance of being wrong is shared among its tokens."""
         found = self.tagger.tag(documents, examine=True)
+        return found.corpus, self.among(found)
+
+    def among(self, found: Findings) -> Doubles:
+        """A number for each token. A name's chance of being wrong is shared among its tokens."""
         corpus = found.corpus
         if found.uncertainty:
             names, errors = found.uncertainty.names, found.uncertainty.missed.astype(np.float64)
@@ -40,7 +41,7 @@ class ExpectedErrors:
             errors = self._of_untaught_words(corpus, ranges(starts, ends)[0])
         lengths = ends - starts
         errors[ranges(starts, ends)[0]] += np.repeat((1 - scores) / np.maximum(lengths, 1), lengths)
-        return corpus, errors
+        return errors
 
     def _of_untaught_words(self, corpus: Corpus, named: Ints) -> Doubles:
         words = corpus.vocabulary

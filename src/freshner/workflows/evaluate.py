@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from freshner.arguments import checked
 from freshner.data.corrections import is_preannotated
+from freshner.data.fair_sample import fair_part, is_doubtful
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.gold import (
     labelled_documents,
     labels_in,
     listed,
     require_corrected,
-    require_fair,
     require_names,
 )
 from freshner.document import Document
@@ -60,8 +60,7 @@ def evaluate(
     model = with_map(opened(model), renames.for_model())
     source = documents_of(relabelled(gold, renames))
     fixed = model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, source))
-    documents = labelled_documents(source, "to score against", vague=True)
-    require_fair(documents)
+    documents = fair_part(labelled_documents(source, "to score against", vague=True))
     labels = _chosen(labels, labels_in(documents), fixed.labels, metric)
     if not allow_taught:
         way_out = "Give gold that is new to it, or score taught text too with `allow_taught=True`."
@@ -97,7 +96,8 @@ def score(
             predictions[0].place if predictions else None,
         )
     labels = _chosen(labels, labels_in(documents), labels_in(predictions), metric)
-    require_fair(documents)
+    if len(fair := fair_part(documents)) < len(documents):
+        documents, predictions = fair, [d for d in predictions if not is_doubtful(d)]
     if any(is_preannotated(d) for d in documents):  # Other gold may be scored against itself.
         require_corrected(documents, predictions, None)
     _warn_of_mistyped(documents, labels_in(predictions))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from freshner.arguments import checked
+from freshner.data.fair_sample import set_aside
 from freshner.data.gold import labelled_documents, require_corrected
 from freshner.data.review import review
 from freshner.document import Document
@@ -78,7 +79,8 @@ def refresh(
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
     held = training.labelled()
     added = [] if labelled is None else labelled_documents(labelled, "to learn from", held.taught)
-    recent = fair_gold(gold, old, learning=added)
+    added, fair = set_aside(added)
+    recent = fair_gold(fair if gold is None and fair else gold, old, learning=added)
     before = list(old.pipe(recent, jobs=jobs))
     if recent:
         require_corrected(recent, before, old.manifest.dev_f1)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from freshner import progress
 from freshner.arguments import checked
+from freshner.data.fair_sample import fair_part, is_doubtful, set_aside
 from freshner.data.gold import (
-    is_doubtful,
     labelled_documents,
-    require_fair,
+    names_in,
     untaught_dev,
     warn_if_predicted,
 )
@@ -29,6 +29,7 @@ from freshner.model.teaching import teach
 from freshner.model.training_state import LabelledData, TrainingState
 from freshner.parallel.executor import executor_for
 from freshner.parallel.threads import one_blas_thread
+from freshner.scoring.scores import FEWEST_GOLD_NAMES
 from freshner.taggers.methods import settings_for, trainer_for
 from freshner.taggers.trainer import TrainingData
 from freshner.taggers.transformer.loading import load_encoder, load_tokenizer
@@ -84,8 +85,12 @@ def train(
     unlabeled, executor = () if text is None else rereadable(text), executor_for(jobs, cluster)
     labelled, dev = relabelled(labelled, renames), relabelled(dev, renames)
     documents = [] if labelled is None else labelled_documents(labelled, "to learn from")
-    measured_on = [] if dev is None else labelled_documents(dev, "to measure on", documents)
-    require_fair(measured_on)
+    documents, fair = set_aside(documents)
+    if dev is not None:
+        measured_on = fair_part(labelled_documents(dev, "to measure on", documents))
+    else:  # A few sentences measure worse than other gold that is held out.
+        has_gold = any(document.spans for document in documents if _is_gold(document))
+        measured_on = [] if has_gold and len(names_in(fair)) < FEWEST_GOLD_NAMES else fair
     review(documents, measured_on, lists)
     given = LabelledData(
         *_gold_and_the_rest(documents), untaught_dev(measured_on, documents), lists
@@ -131,14 +136,14 @@ def _gold_and_the_rest(documents: list[Document]) -> tuple[list[Document], list[
 
     A score on a tagger's labels is only agreement with it, and one on doubted sentences is too low.
     """
-
-    def is_gold(document: Document) -> bool:
-        return TAGGED_BY not in document.meta and not is_doubtful(document)
-
-    gold = list(filter(is_gold, documents))
+    gold = list(filter(_is_gold, documents))
     if not any(document.spans for document in gold):
         return documents, []
-    return gold, [document for document in documents if not is_gold(document)]
+    return gold, [document for document in documents if not _is_gold(document)]
+
+
+def _is_gold(document: Document) -> bool:
+    return TAGGED_BY not in document.meta and not is_doubtful(document)
 
 
 def _pretrained(path: str) -> Pretrained:
