@@ -53,6 +53,8 @@ CALLS = {
     "train": """labelled=None, *, names=None, text=None, dev=None, teacher=None, teacher_words=None,
         vectors=None, method=None, settings=None, tag_only=False, map=None, seed=0, jobs=None,
         cluster=None""",
+    "trends": """documents, *, model=None, by=None, aliases=None, mentions=None, fixes=None,
+        map=None, force=False, seed=0, jobs=None, cluster=None""",
     "Document": """text, spans=None, id=None, date=None, *, tokens=None, sentences=None, ignore=(),
         labelled_for=None, meta=<factory>, place=None""",
     "Span": "start, end, label, text='', score=None",
@@ -84,6 +86,7 @@ RESULT_MEMBERS = {
     "score": "to_dict to_frame",
     "study": "to_dict to_frame matrix",
     "tag": "to_frame write",
+    "trends": "to_dict to_frame shares",
 }
 
 # The command line
@@ -96,6 +99,8 @@ COMMANDS = {  # Each takes -q and --quiet too.
     "train": f"""-o --output --names --text --dev --vectors --method --set --tag-only --force
         --seed --jobs --cluster --json {TEACHER} {READING}""",
     "tag": f"-o --output --to --fixes --force --seed --jobs --cluster {READING}",
+    "trends": f"""-o --output --model --by --aliases --mentions --fixes --force --seed --jobs
+        --cluster --json {READING}""",
     "serve": "--host --port --fixes",
     "eval": f"""-o --output --labels --metric --fixes --allow-taught --force --seed --jobs --json
         {READING}""",
@@ -172,6 +177,8 @@ REFRESH = keys(
     gain=GAIN,
     learned_names=keys("name label count old_count"),
 )
+SPELLING = keys("text mentions")
+TREND = keys("name label period before after since until p_value")
 JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` prints `study`'s.
     "evaluate": EVALUATION,
     "score": EVALUATION,
@@ -226,6 +233,21 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
         before=SCORES,
         after=SCORES,
         gain=GAIN,
+    ),
+    "trends": keys(
+        """model by periods gaps documents by_period distinct_documents distinct_by_period aged
+        notes""",
+        stretches=keys("first last estimated_f1 estimated_f1_interval below_baseline"),
+        entities=keys(
+            """name label mentions documents by_period distinct_documents distinct_by_period
+            ambiguous""",
+            spellings=SPELLING | keys("automatic"),
+            examples=keys("before name after id date"),
+            named_with=keys("name label documents"),
+        ),
+        new=TREND,
+        rising=TREND,
+        falling=TREND,
     ),
     "names": keys(
         "totals",

@@ -24,3 +24,4 @@ from .workflows.study import study as study
 from .workflows.suggest import suggest as suggest
 from .workflows.tag import tag as tag
 from .workflows.train import train as train
+from .workflows.trends import trends as trends

@@ -24,6 +24,7 @@ from freshner.cli import (
     suggest,
     tag,
     train,
+    trends,
 )
 from freshner.cli.bars import showing_progress
 from freshner.cli.process import prepare_streams, reporting_errors, stopping_cleanly
@@ -54,6 +55,7 @@ app = typer.Typer(
 app.command("demo")(demo.command)
 app.command("train")(train.command)
 app.command("tag")(tag.command)
+app.command("trends")(trends.command)
 app.command("serve")(serve.command)
 app.command("eval")(evaluate.command)
 app.command("score")(score.command)
