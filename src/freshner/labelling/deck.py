@@ -21,6 +21,7 @@ FAIR_ONE_IN = 5  # Sentences: of those in the text, and of those that the page a
 _AROUND = 400  # Characters of context on each side.
 _LONG = 50  # Tokens. A longer sentence costs more in proportion.
 _NOT_PROSE = 3  # Times the cost. A list or a headline teaches little about other text.
+_JITTER = 0.01  # Of a cost. Else one pattern of sentence would win all the near ties.
 _CONTEXTS = 6
 _FEWEST_CONTEXTS = 2
 _SURE = 0.3  # A name with fewer expected errors in all the text is not worth a question.
@@ -53,6 +54,7 @@ class Deck:
         order: Iterable[int] = self._shuffled[self._learnable[self._shuffled]].tolist()
         if doubts.errors.any():
             costs = np.maximum(pool.lengths / _LONG, 1) * np.where(pool.is_prose, 1, _NOT_PROSE)
+            costs[self._shuffled] *= np.linspace(1, 1 + _JITTER, len(costs))
             order = pool.by_worth(doubts.errors, costs, self._learnable, lambda at: True)
         return self._questions(order, doubts, DOUBTFUL, done)
 

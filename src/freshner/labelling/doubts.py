@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from freshner.batches import batches
 from freshner.data.pool import Pool
 from freshner.document import Document, Span
-from freshner.kernels.compiled import Doubles, Ints
+from freshner.kernels.compiled import Doubles, Ints, Mask
 from freshner.taggers.expected_errors import ExpectedErrors
 from freshner.taggers.protocol import Tagger
+from freshner.text.corpus import Corpus, ranges
 from freshner.text.names import Names, touched_tokens
 from freshner.text.tokenizer import laid_out
 
@@ -35,20 +37,28 @@ class Doubts:
             if found.uncertainty:
                 near += found.uncertainty.near_misses.spans(found.corpus, batch, tagger.labels)
             else:
-                near += [[] for _ in batch]
+                doubted = errors[-1] > 0
+                doubted[ranges(*_tokens_of(found.spans, found.corpus))[0]] = False
+                near += _runs(doubted).spans(found.corpus, batch, [""])
         both = [[*sure, *unsure] for sure, unsure in zip(names, near, strict=True)]
-        offsets = [[(span.start, span.end) for span in spans] for spans in both]
-        firsts, stops = touched_tokens(pool.corpus, laid_out(offsets, pool.corpus.origins))
-        mentions = [span for spans in both for span in spans]
-        return cls(np.concatenate(errors), names, mentions, firsts, stops)
+        return cls(
+            np.concatenate(errors), names, list(chain(*both)), *_tokens_of(both, pool.corpus)
+        )
 
     @classmethod
     def of_capitals(cls, pool: Pool) -> "Doubts":
         """While there is no tagger, each run of capitalised words is in doubt."""
-        edges = np.flatnonzero(np.diff(pool.capitals, prepend=False, append=False))
-        firsts, stops = edges[::2], edges[1::2]
-        runs = Names(firsts, stops, np.zeros(len(firsts), np.int32), np.zeros(len(firsts)))
-        mentions = [s for spans in runs.spans(pool.corpus, pool.documents, [""]) for s in spans]
-        errors = np.zeros(len(pool.corpus))
-        errors[pool.capitals] = np.repeat(1 / (stops - firsts), stops - firsts)
-        return cls(errors, [[] for _ in pool.documents], mentions, firsts, stops)
+        runs, errors = _runs(pool.capitals), np.zeros(len(pool.corpus))
+        errors[pool.capitals] = np.repeat(1 / (runs.ends - runs.starts), runs.ends - runs.starts)
+        mentions = list(chain(*runs.spans(pool.corpus, pool.documents, [""])))
+        return cls(errors, [[] for _ in pool.documents], mentions, runs.starts, runs.ends)
+
+
+def _runs(tokens: Mask) -> Names:
+    starts, ends = np.flatnonzero(np.diff(tokens, prepend=False, append=False)).reshape(-1, 2).T
+    return Names(starts, ends, np.zeros(len(starts), np.int32), np.zeros(len(starts)))
+
+
+def _tokens_of(spans: Sequence[Sequence[Span]], corpus: Corpus) -> tuple[Ints, Ints]:
+    offsets = [[(span.start, span.end) for span in each] for each in spans]
+    return touched_tokens(corpus, laid_out(offsets, corpus.origins))

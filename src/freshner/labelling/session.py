@@ -39,6 +39,7 @@ class Saving:
     error: str | None = None
 
 
+_View = tuple[str, str]  # A tab, and one of its views.
 Save = Callable[[Learner, Answers, Path], Saving]
 
 
@@ -55,7 +56,7 @@ class Session:
         self.rounds = 0  # How many plans have followed the first.
         self.saving = Saving()
         self.failure: str | None = None  # Why the last round of learning failed, if it did.
-        self._leases: dict[str, tuple[float, set[str]]] = {}
+        self._leases: dict[_View, tuple[float, set[str]]] = {}
         self._lock, self._changed = threading.Lock(), threading.Event()
 
     @property
@@ -79,8 +80,9 @@ class Session:
         """The next ones. The tab has `held` some, each fair or not, that it has yet to save."""
         kinds = {key: is_fair(d) for key, d in self.documents.items() if not d.ignore} | dict(held)
         count, fair_count, chosen = len(kinds), sum(kinds.values()), list[Question]()
+        view = tab, "sentences"
         with self._lock:
-            plan, taken = self.plan, self._taken(tab, held)
+            plan, taken = self.plan, self._taken(view, held)
             fair = (question for question in plan.fair if question.key not in taken)
             doubtful = (q for q in plan.doubtful if q.key not in taken and not only_fair)
             while len(chosen) < _AHEAD:
@@ -90,12 +92,13 @@ class Session:
                     break
                 chosen.append(question)
                 count, fair_count = count + 1, fair_count + is_fair(question.sentence)
-            self._leases[tab] = time.monotonic(), {*held, *(q.key for q in chosen)}
+            self._leases[view] = time.monotonic(), {*held, *(q.key for q in chosen)}
         return chosen
 
     def names(self, tab: str, held: Collection[str]) -> list[NameQuestion]:
+        view = tab, "names"
         with self._lock:
-            taken = self._taken(tab, held)
+            taken = self._taken(view, held)
             left = (
                 replace(name, contexts=[c for c in name.contexts if c[0].key not in taken])
                 for name in self.plan.names
@@ -103,7 +106,7 @@ class Session:
             )
             chosen = [name for name in left if name.contexts][:_NAMES_AHEAD]
             shown = (question.key for name in chosen for question, _ in name.contexts)
-            self._leases[tab] = time.monotonic(), {*held, *shown, *(name.key for name in chosen)}
+            self._leases[view] = time.monotonic(), {*held, *shown, *(name.key for name in chosen)}
         return chosen
 
     def answer(self, changes: Sequence[Change], skips: Mapping[str, bool]) -> dict[str, Document]:
@@ -119,6 +122,11 @@ class Session:
             )
         self._changed.set()
         return conflicts
+
+    def leave(self, tab: str) -> None:
+        """Its questions are free for other tabs."""
+        with self._lock:
+            self._leases = {who: lease for who, lease in self._leases.items() if who[0] != tab}
 
     def add_label(self, label: str) -> None:
         if extended(known := self.labels, [label]) != known:
@@ -143,10 +151,10 @@ class Session:
     def _answers(self) -> Answers:
         return Answers(self.documents, self._bookmark.skipped)
 
-    def _taken(self, tab: str, held: Collection[str]) -> set[str]:
+    def _taken(self, view: _View, held: Collection[str]) -> set[str]:
         since = time.monotonic() - _LEASE_SECONDS
         self._leases = {name: lease for name, lease in self._leases.items() if lease[0] > since}
-        others = (keys for name, (_, keys) in self._leases.items() if name != tab)
+        others = (keys for name, (_, keys) in self._leases.items() if name != view)
         return {*held, *self.file.entries(), *self._bookmark.skipped}.union(*others)
 
     def _keep_learning(self, stop: threading.Event) -> None:

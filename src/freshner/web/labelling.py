@@ -55,11 +55,11 @@ def labelling_app(session: Session, secret: str) -> FastAPI:
         routes.post(path)(route)
 
     def sentences(asking: _Asking) -> list[Card]:
-        questions = session.sentences(f"{asking.tab} sentences", asking.held, asking.only_fair)
+        questions = session.sentences(asking.tab, asking.held, asking.only_fair)
         return [Card.of(question, session.plan.tokenizer) for question in questions]
 
     def names(asking: _Asking) -> list[NameCard]:
-        questions = session.names(f"{asking.tab} names", asking.held)
+        questions = session.names(asking.tab, asking.held)
         return [NameCard.of(question, session.plan.tokenizer) for question in questions]
 
     def answer(body: _Answering) -> dict[str, Any]:
@@ -74,6 +74,7 @@ def labelling_app(session: Session, secret: str) -> FastAPI:
     post("/api/names", _Asking, names)
     post("/api/answers", _Answering, answer)
     post("/api/labels", _Label, add_label)
+    post("/api/leave", _Asking, lambda asking: session.leave(asking.tab))
     post("/api/model", dict, lambda _: session.save_model())
 
     @routes.get("/api/status")

@@ -67,7 +67,9 @@ function askForLabel(choose) {
     choose(label);
   };
   input.value = fault.textContent = "";
-  input.onkeydown = (event) => event.key === "Enter" && !event.isComposing && add();
+  input.onkeydown = (event) => {
+    if (event.key === "Enter" && !event.isComposing) add();
+  };
   $(".accept", dialog).onclick = add;
   dialog.showModal();
 }

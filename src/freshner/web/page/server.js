@@ -51,3 +51,7 @@ export const tab = (() => {
     return crypto.randomUUID();
   }
 })();
+
+addEventListener("pagehide", () => {
+  fetch("api/leave", { method: "POST", body: JSON.stringify({ tab }), keepalive: true }).catch(() => {});
+});
