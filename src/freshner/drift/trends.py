@@ -6,7 +6,6 @@ start, so a burst is found as well as a step. Bonferroni's correction is over al
 and both directions: where dates mean nothing, the chance of any finding at all is under LEVEL.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +18,7 @@ LEVEL = 0.05
 FEWEST_DOCUMENTS = 4  # Fewer are an anecdote, and testing them would only raise the bar for all.
 NOTABLE_RATIO = 1.5  # In a large archive, smaller changes are certain and of no interest.
 
-_CELLS = 1_000_000  # Entities times runs that are tested at once.
+_CELLS = 1_000_000  # Entities times periods that are tested at once.
 
 
 @dataclass(frozen=True)
@@ -48,47 +47,47 @@ def shifts(documents: csr_array, sizes: Ints) -> list[Shift]:
     """
     count = len(sizes)
     tested = np.flatnonzero(documents.sum(axis=1) >= FEWEST_DOCUMENTS)
-    lengths = [1 << power for power in range(count.bit_length() + 1)]
-    runs = np.array(sorted({(a, min(a + n, count)) for a in range(1, count) for n in lengths}))
-    if not len(runs) or not len(tested):
+    lengths = 1 << np.arange(count.bit_length() + 1)
+    runs = len({(start, min(start + n, count)) for start in range(1, count) for n in lengths})
+    if not runs or not len(tested):
         return []
-    correction = float(np.log(2 * len(tested) * len(runs)))
+    correction = float(np.log(2 * len(tested) * runs))
     factorials = gammaln(np.arange(sizes.sum() + 1) + 1)
     found = []
-    for entities in np.array_split(tested, 1 + len(tested) * len(runs) // _CELLS):
+    for entities in np.array_split(tested, 1 + len(tested) * count // _CELLS):
         table = documents[entities].toarray()
         for step in (1, -1):
             periods = range(count)[::step]
-            for row, (a, b), log_p in _rises(table[:, ::step], sizes[::step], runs, factorials):
-                if log_p + correction < np.log(LEVEL):
-                    high, low = periods[a:b][::step], periods[:a][::step]
-                    found.append(Shift(int(entities[row]), high, low, log_p + correction))
+            log_p, starts, ends = _rises(table[:, ::step], sizes[::step], lengths, factorials)
+            for row in np.flatnonzero(log_p + correction < np.log(LEVEL)).tolist():
+                high, low = periods[starts[row] : ends[row]], periods[: starts[row]]
+                corrected = float(log_p[row]) + correction
+                found.append(Shift(int(entities[row]), high[::step], low[::step], corrected))
     return sorted(found, key=lambda shift: shift.log_p)
 
 
 def _rises(
-    table: Ints, sizes: Ints, runs: Ints, factorials: Doubles
-) -> Iterator[tuple[int, list[int], float]]:
-    """Each row's clearest run, with the logarithm of its p-value, if that is under LEVEL."""
-    named = np.pad(table.cumsum(axis=1), ((0, 0), (1, 0)))
-    held = np.append(0, sizes.cumsum())
-    starts, ends = runs.T
-    before, size_before, size = named[:, starts], held[starts], held[ends] - held[starts]
-    within = named[:, ends] - before
-    ratios = (NOTABLE_RATIO * size / np.maximum(size_before, 1)).astype(np.float32)
-    rows, columns = np.nonzero((within >= FEWEST_DOCUMENTS) & (within >= before * ratios))
-    log_p = np.zeros(within.shape, np.float32)
-    log_p[rows, columns] = log_fisher(
-        within[rows, columns],
-        size[columns],
-        before[rows, columns],
-        size_before[columns],
-        factorials,
-    )
-    best = log_p.argmin(axis=1)
-    lowest = log_p[np.arange(len(table)), best]
-    for row in np.flatnonzero(lowest < np.log(LEVEL)).tolist():
-        yield row, runs[best[row]].tolist(), float(lowest[row])
+    table: Ints, sizes: Ints, lengths: Ints, factorials: Doubles
+) -> tuple[Doubles, Ints, Ints]:
+    """For each row, the logarithm of the p-value of its clearest run, and that run's bounds.
+
+    Only the runs that start where the entity is named are worked out.
+    """
+    named, held = np.pad(table.cumsum(axis=1), ((0, 0), (1, 0))), np.append(0, sizes.cumsum())
+    rows, starts = np.nonzero(table[:, 1:])
+    starts += 1
+    before, of_before = named[rows, starts], held[starts]
+    lowest, bounds = np.zeros(len(table)), np.zeros((2, len(table)), np.int64)
+    for length in lengths:
+        ends = np.minimum(starts + length, len(sizes))
+        within, of_within = named[rows, ends] - before, held[ends] - of_before
+        is_notable = within * of_before >= NOTABLE_RATIO * before * of_within
+        at = np.flatnonzero(is_notable & (within >= FEWEST_DOCUMENTS))
+        log_p = log_fisher(within[at], of_within[at], before[at], of_before[at], factorials)
+        np.minimum.at(lowest, rows[at], log_p)
+        best = at[log_p == lowest[rows[at]]]
+        bounds[:, rows[best]] = starts[best], ends[best]
+    return lowest, bounds[0], bounds[1]
 
 
 def log_fisher(high: Ints, of_high: Ints, low: Ints, of_low: Ints, factorials: Doubles) -> Doubles:

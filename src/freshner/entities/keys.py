@@ -10,6 +10,7 @@ Words = tuple[str, ...]
 LONGEST_ACRONYM = 8
 
 _PLAIN = re.compile(r"[A-Za-z ]+")  # Most names, which need nothing but splitting.
+_UNUSUAL = re.compile(r"[^\w .,/()-]|[\d_ʼ]|- |--")  # Without these, it needs no more than NFKD.
 _LINE_BREAK = re.compile(r"¬\s*|(?<=[^\W\d])[-=«»]\s+(?=[a-zß-ÿа-я])")
 _POSSESSIVE = re.compile(r"(?<=\w)(\.?) ?'[sS]$")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -24,10 +25,12 @@ def words_of(text: str) -> Words:
     """In the case that they were written in, without accents, marks or a possessive."""
     if _PLAIN.fullmatch(text):
         return tuple(text.split()) or (text,)
-    name = _POSSESSIVE.sub(r"\1", name_key(_LINE_BREAK.sub("", text)))
+    name = text
+    if _UNUSUAL.search(text):
+        name = _POSSESSIVE.sub(r"\1", name_key(_LINE_BREAK.sub("", text)))
+        name = _BETWEEN_DIGITS.sub("|", name)
     if not name.isascii():
-        name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", name)))
-    name = _BETWEEN_DIGITS.sub("|", name)
+        name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
     if "-" in name:
         name = _JOINING.sub(lambda word: word[0].replace("-", ""), name)
     return tuple(filter(None, _BETWEEN_WORDS.split(name))) or (text,)

@@ -1,10 +1,10 @@
 """People, places and bodies are shortened in different ways, so the rules ask what a label is."""
 
-from enum import Enum
+from enum import StrEnum
 from functools import cache
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     PERSON = "per pers person persons people persona personne pessoa ps"
     PLACE = "loc gpe location place local lieu ort lc"
     BODY = "org organization organisation organizacao organização company corporation group og"

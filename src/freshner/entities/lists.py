@@ -20,8 +20,8 @@ class Spelled:
     mentions: int
 
 
-def entities_among(counts: Mapping[str, Mapping[str, int]]) -> dict[str, list[str]]:
-    """The spellings of each entity under its name. `counts` is by spelling, and then by label.
+def entity_names(counts: Mapping[str, Mapping[str, int]]) -> dict[str, str]:
+    """The name of each spelling's entity. `counts` is by spelling, and then by label.
 
     There are no documents to go by, so a surname joins only a bearer who prevails among them all.
     """
@@ -41,11 +41,30 @@ def entities_among(counts: Mapping[str, Mapping[str, int]]) -> dict[str, list[st
     prevailing = Prevailing.of(forms, evidence, alone, np.zeros_like(alone), np.zeros(1))
     meant = prevailing.names[prevailing.rows, 0]
     joins = dict(zip(forms.name_of[meant >= 0].tolist(), meant[meant >= 0].tolist(), strict=True))
-    entities: dict[str, dict[str, None]] = defaultdict(dict)
-    for number, name in enumerate(names):
-        texts = (spellings[member].text for member in name.spellings)
-        entities[names[joins.get(number, number)].text] |= dict.fromkeys(texts)
-    return {name: list(texts) for name, texts in entities.items()}
+    return {
+        spellings[member].text: names[joins.get(number, number)].text
+        for number, name in enumerate(names)
+        for member in name.spellings
+    }
+
+
+def by_entity(
+    counts: Mapping[str, Mapping[str, int]], names: Mapping[str, str]
+) -> dict[str, dict[str, Mapping[str, int]]]:
+    """The same counts by entity, then by spelling, and then by label."""
+    entities: dict[str, dict[str, Mapping[str, int]]] = defaultdict(dict)
+    for text, labels in counts.items():
+        entities[names[text]][text] = labels
+    return dict(entities)
+
+
+def by_label(spellings: Mapping[str, Mapping[str, int]]) -> dict[str, int]:
+    """One entity's mentions."""
+    totals: dict[str, int] = {}
+    for labels in spellings.values():
+        for label, count in labels.items():
+            totals[label] = totals.get(label, 0) + count
+    return totals
 
 
 def spelled(mentions: Mapping[str, int]) -> tuple[Spelled, ...]:

@@ -8,7 +8,6 @@ the text. The more bearers there are, the more evidence it takes.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from freshner.entities.linking import Links
 from freshner.entities.short_forms import ABBREVIATIONS, Role, ShortForms
@@ -97,8 +96,10 @@ def _sole(evidence: Ints, nearness: Doubles) -> Ints:
 
 def _among_several(evidence: Ints, nearness: Doubles) -> Ints:
     bearers, rows = np.unique(evidence[:, 1], return_inverse=True)
-    table = csr_array((evidence[:, 3], (rows, evidence[:, 2])), (len(bearers), len(nearness)))
-    here, near = table.toarray(), table @ nearness
+    here = np.zeros((len(bearers), len(nearness)))
+    here[rows, evidence[:, 2]] = evidence[:, 3]
+    periods = np.flatnonzero(here.any(axis=0))
+    near = here[:, periods] @ nearness[periods]
     shares = here.sum(axis=1, keepdims=True) / here.sum()
     doubt = max(1 / (shares**2).sum() - 1, 1)  # The rivals, counted as if all were equally common.
     for documents in (near, here):

@@ -98,7 +98,7 @@ class ShortForms:
 
 def _uses(name: Name, spellings: Sequence[Spelling]) -> dict[tuple[Kind, bool], Sequence[int]]:
     """Only one word can be a surname under one label and a place under another."""
-    if len(name.words) > 1:
+    if len(name.words) > 1 or (len(name.spellings) == 1 and " " not in name.text):
         return {(name.kind, False): name.spellings}
     uses: dict[tuple[Kind, bool], list[int]] = {}
     for number in name.spellings:

@@ -30,12 +30,13 @@ _TITLES = (MASCULINE | FEMININE) | _listed(
 
 _FEWEST_NAMES = 3  # That a word must stand before, to be learned as a title.
 _TITLE_SHARE = 0.3  # Of the long names that it opens. A given name opens many that are unknown.
+_LONG_TITLE = 7  # Letters. With -s it is still a title: Senators, Generals.
 _LONG_WORD = 10  # Letters. Before one known full name, such a word is a title: Bundeskanzler.
 
 
 def drop_titles(forms: Forms) -> None:
     learned = _learned(forms)
-    titles = learned | _TITLES
+    titles = learned | _TITLES | {title + "s" for title in _TITLES if len(title) >= _LONG_TITLE}
     for form in forms:
         if len(form.words) > 1 and not titles.isdisjoint(form.words):
             _drop_title(forms, form, titles, learned)

@@ -11,6 +11,7 @@ from freshner.data.review import review
 from freshner.document import Document
 from freshner.drift.mentions import MOST_NAMES, NameCounts, most_frequent, summed, usual_label
 from freshner.drift.reference import ENOUGH_WORDS, is_foreign
+from freshner.entities.lists import by_entity, by_label, entity_names
 from freshner.errors import GateError, InputError
 from freshner.io import Documents, LabelMap, relabelled, rereadable
 from freshner.io.writing.checkpoints import resumable
@@ -218,14 +219,23 @@ def _loss(before: NameCounts, after: NameCounts) -> str | None:
 
 
 def _learned(before: NameCounts, after: NameCounts) -> tuple[LearnedName, ...]:
-    """The names that the old tagger gave this label less than half as often, most gained first."""
-    names = [
-        LearnedName(name, label, labels[label], before.get(name, {}).get(label, 0))
-        for name, labels in after.items()
+    """By entity, the spellings that the old tagger gave their label less than half as often.
+
+    Those that gained the most mentions come first.
+    """
+    learned = {
+        text: {label: labels[label]}
+        for text, labels in after.items()
         for label in [usual_label(labels)]
+        if labels[label] > 2 * before.get(text, {}).get(label, 0)
+    }
+    names = [
+        LearnedName(name, label, count, sum(before.get(text, {}).get(label, 0) for text in texts))
+        for name, spellings in by_entity(learned, entity_names(learned)).items()
+        for label, count in by_label(spellings).items()
+        for texts in [[text for text, labels in spellings.items() if label in labels]]
     ]
-    learned = [name for name in names if name.count > 2 * name.old_count]
-    return tuple(sorted(learned, key=lambda name: name.old_count - name.count)[:_LISTED])
+    return tuple(sorted(names, key=lambda name: name.old_count - name.count)[:_LISTED])
 
 
 def _joined(old: Reference, new: Reference) -> Reference:

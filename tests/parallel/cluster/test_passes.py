@@ -95,3 +95,9 @@ def test_workers_load_another_librarys_model(text, cluster, tmp_path):
     there = freshner.check(*given, reference=text, cluster=cluster)
     assert there.to_dict() == freshner.check(*given, reference=text).to_dict()
     assert there.periods[0].names > 0
+
+
+def test_trends_are_the_same(model, text, cluster):
+    here = freshner.trends(text, model=model, jobs=1)
+    assert freshner.trends(text, model=model, cluster=cluster).to_dict() == here.to_dict()
+    assert here.distinct_documents < here.documents

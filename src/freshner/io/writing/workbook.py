@@ -60,9 +60,11 @@ def _add_sheet(book: Any, name: str, table: sheet.Table, shares: bool) -> None:
                 "Write it as .csv, or in parts with `since=` and `until=`."
             )
         for column, cell in enumerate(row):
+            if cell is None or cell == "":
+                continue
             if isinstance(cell, int | float) and math.fabs(cell) < _LARGEST_NUMBER:
                 page.write_number(number, column, cell, formats.get(type(cell)))
-            elif cell is not None and cell != "":
+            else:
                 page.write_string(number, column, _fitting(str(cell), number + 1), text)
 
 

@@ -181,8 +181,9 @@ def basis(check: Check) -> str:
 
 def marked(name: Name | Disputed) -> tuple[str, str, str]:
     """Its example: before the name, the name, and after it."""
-    words = r"\s*".join(map(re.escape, name.name.split()))
-    found = re.search(rf"(?<!\w){words}(?!\w)", name.example, re.IGNORECASE)
+    texts = sorted((spelling.text for spelling in name.spellings), key=len, reverse=True)
+    words = "|".join(r"\s*".join(map(re.escape, text.split())) for text in texts)
+    found = re.search(rf"(?<!\w)(?:{words})(?!\w)", name.example, re.IGNORECASE)
     if not found:
         return name.example, "", ""
     return name.example[: found.start()], found[0], name.example[found.end() :]

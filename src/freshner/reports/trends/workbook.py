@@ -10,30 +10,24 @@ from freshner.reports.trends import findings
 from freshner.workflows.trends.result import Entity, Trends
 
 # Writing a cell takes as long as tagging twenty words, and nobody scrolls through all the tail.
-_CELLS = 60_000
-_FEWEST_ROWS, _MOST_ROWS = 500, 5_000
-_SHARES = 300  # Entities. The shares of rarer ones are noise.
+_CELLS = 60_000  # That are not empty, in the sheets of entities and spellings.
+_FEWEST_ROWS = 200
+_SHARES = 50  # Entities.
 _LONGEST_CELL = 1_000  # Characters.
 
 
 def as_workbook(trends: Trends) -> bytes:
     periods = trends.periods
-    rows = min(max(_CELLS // (len(periods) + 4), _FEWEST_ROWS), _MOST_ROWS)
-    changed = {(c.name, c.label) for changes in trends.changes.values() for c in changes}
-    listed = [
-        entity
-        for rank, entity in enumerate(trends.entities)
-        if rank < rows
-        or (entity.name, entity.label) in changed
-        or any(spelling.automatic for spelling in entity.spellings)
-    ]
+    listed = _listed(trends)
     documents = [
-        (e.name, e.label, e.mentions, e.documents, *(e.by_period.get(p, 0) for p in periods))
-        for e in listed
+        (e.name, e.label, e.mentions, e.documents, *map(e.by_period.get, periods)) for e in listed
     ]
     tables = {"Entities": _table(("name", "label", "mentions", "documents", *periods), documents)}
     if periods:
-        shares = [(e.name, e.label, *trends.shares(e)) for e in listed[:_SHARES]]
+        shares = [
+            (e.name, e.label, *(share or None for share in trends.shares(e)))
+            for e in listed[:_SHARES]
+        ]
         tables["Shares"] = _table(("name", "label", *periods), shares)
         sizes = [(p, trends.by_period[p], trends.distinct_by_period[p]) for p in periods]
         tables["Periods"] = _table(("period", "documents", "not repeats"), sizes)
@@ -53,6 +47,17 @@ def as_workbook(trends: Trends) -> bytes:
     return file.getvalue()
 
 
+def _listed(trends: Trends) -> list[Entity]:
+    """The most named, those on the page, and those with corrections, which must not be lost."""
+    listed, cells = list[Entity](), 0
+    for entity in trends.entities:
+        cells += 4 + len(entity.by_period) + 5 * len(entity.spellings)
+        is_corrected = any(spelling.automatic for spelling in entity.spellings)
+        if cells <= _CELLS or len(listed) < _FEWEST_ROWS or entity.examples or is_corrected:
+            listed.append(entity)
+    return listed
+
+
 def _table(header: Sequence[str], rows: Rows) -> Table:
     cut = [[c[:_LONGEST_CELL] if isinstance(c, str) else c for c in row] for row in rows]
     return Table(header, [cut])
@@ -70,8 +75,8 @@ def _about(trends: Trends, listed: int) -> list[str]:
     part = f"This workbook has {listed:,} of them, the most named. report.json has all."
     return [
         f"{findings.scope(trends)} {part * (listed < len(trends.entities))}",
-        "Entities: the documents that name each entity, in all and in each period.",
-        "Shares: the same as a share of each period's documents. A repeated sentence counts once.",
+        "Entities: the documents that name each entity, in all and in each period. Empty is none.",
+        "Shares: the leaders' share of each period's documents. A repeated sentence counts once.",
         "Spellings: to move a spelling, change its cell under entity. Leave automatic as it is.",
         "Then save the workbook under another name, and give it to freshner trends --aliases.",
         *trends.notes,

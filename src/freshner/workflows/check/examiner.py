@@ -15,6 +15,7 @@ from freshner.document import TAGGED_BY, Document
 from freshner.drift.agreement import USUAL_TEACHER, Correction, comparable, matches
 from freshner.drift.estimate import Estimate
 from freshner.drift.mentions import around, one_line
+from freshner.entities.lists import entity_names, spelled
 from freshner.errors import InputError
 from freshner.io import LabelMap
 from freshner.model.model import Model, tagger_of, training_of
@@ -173,4 +174,13 @@ def _disputed(pairs: Sequence[Pair], labels: Collection[str]) -> tuple[Disputed,
             if ours != teachers:
                 counts[key := (name_key(span.text), ours, teachers)] += 1
                 examples.setdefault(key, one_line(*around(pair[0].text, span)))
-    return tuple(Disputed(*key, count, examples[key]) for key, count in counts.most_common(_LISTED))
+    labelled: dict[str, Counter[str]] = defaultdict(Counter)
+    for (text, ours, teachers), count in counts.items():
+        labelled[text][teachers or ours or ""] += count
+    names, disputes = entity_names(labelled), defaultdict[_Dispute, Counter[str]](Counter)
+    for (text, ours, teachers), count in counts.most_common():
+        disputes[names[text], ours, teachers][text] = count
+    return tuple(
+        Disputed(*key, texts.total(), examples[next(iter(texts)), *key[1:]], spelled(texts))
+        for key, texts in sorted(disputes.items(), key=lambda item: -item[1].total())[:_LISTED]
+    )

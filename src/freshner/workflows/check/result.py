@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from freshner.entities.lists import Spelled
 from freshner.errors import GateError, InputError
 from freshner.notebook import Displayed
 from freshner.notes import Note
@@ -25,10 +26,13 @@ _BY_HARM = ("fresh", "insufficient", "drifted", "aged")
 
 @dataclass(frozen=True)
 class Name:
+    """An entity, under its usual spelling."""
+
     name: str
     label: str  # The one that it gets most often.
     count: int
     example: str
+    spellings: tuple[Spelled, ...]
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Disputed:
     teacher_label: str | None
     count: int  # In the sample that the teacher read.
     example: str
+    spellings: tuple[Spelled, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ from freshner.notes import Note
 from freshner.scoring.scores import FEWEST_GOLD_NAMES
 from freshner.text.coverage import Dates
 from freshner.workflows.check.examiner import Opinion
-from freshner.workflows.check.names import new_names, suspect_names
+from freshner.workflows.check.names import listed_names, new_name_rate
 from freshner.workflows.check.result import FEWEST_NAMES, Checked, Verdict
 from freshner.workflows.check.sample import GoldSample
 
@@ -82,7 +82,8 @@ class Judge:
         else:
             verdict = "drifted" if has_moved else "fresh"
 
-        rate, new = new_names(text.names, self.reference.names)
+        rate = new_name_rate(text.names, self.reference.names)
+        new, suspect = listed_names(text.names, text.near_misses, self.reference.names)
         return Checked(
             period=period,
             verdict=verdict,
@@ -106,7 +107,7 @@ class Judge:
             gold_names=sample.names if sample else 0,
             teacher_names=opinion.names if opinion else 0,
             new_names=new,
-            suspect_names=suspect_names(text.names, text.near_misses),
+            suspect_names=suspect,
             disputed_names=opinion.disputed if opinion else (),
             notes=(
                 *self._blind_spot(None if opinion else sample),
@@ -120,7 +121,7 @@ class Judge:
         if not self.stored:
             return False
         usual = self.stored.names.usual_new_rate if self.finds_new_names else None
-        rate = new_names(text.names, self.stored.names)[0]
+        rate = new_name_rate(text.names, self.stored.names)
         expected, new = ((share or 0) * text.names.total for share in (usual, rate))
         knows_all = expected >= _SURPRISE and new < expected / _SURPRISE
         return knows_all or is_within(self.stored.passages, text.unread.passages)

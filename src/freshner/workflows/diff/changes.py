@@ -1,11 +1,12 @@
 """Pair two taggers' names in a text, and count how they differ."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from freshner.document import Span
 from freshner.drift.mentions import MOST_NAMES, around, one_line
+from freshner.entities.lists import entity_names, spelled
 from freshner.text.typography import name_key
 from freshner.workflows.diff.result import KINDS, Change
 
@@ -43,10 +44,24 @@ class Changes:
             self._examples = {key: self._examples[key] for key in self._counts}
 
     def most_frequent(self, kind: str, top: int) -> tuple[Change, ...]:
-        of_kind = Counter({key: count for key, count in self._counts.items() if key.kind == kind})
-        return tuple(
-            Change(*key[1:], count, tuple(self._examples[key]))
-            for key, count in of_kind.most_common(top)
+        """By entity. A resized name is listed as it is spelled, since that is what changed."""
+        keys = [key for key, _ in self._counts.most_common() if key.kind == kind]
+        labelled: dict[str, Counter[str]] = defaultdict(Counter)
+        for key in keys if kind != "resized" else ():
+            labelled[key.name][key.new_label or key.old_label or ""] += self._counts[key]
+        names, entities = entity_names(labelled), defaultdict[_Key, list[_Key]](list)
+        for key in keys:
+            entities[key._replace(name=names.get(key.name, key.name))].append(key)
+        totals = Counter(
+            {key: sum(map(self._counts.__getitem__, own)) for key, own in entities.items()}
+        )
+        return tuple(self._change(key, entities[key]) for key, _ in totals.most_common(top))
+
+    def _change(self, entity: _Key, keys: Sequence[_Key]) -> Change:
+        mentions = {key.name: self._counts[key] for key in keys}
+        examples = dict.fromkeys(line for key in keys for line in self._examples[key])
+        return Change(
+            *entity[1:], sum(mentions.values()), (*examples,)[:_EXAMPLES], spelled(mentions)
         )
 
     def _add_pair(self, text: str, old: Span, new: Span) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from freshner.entities.lists import Spelled
 from freshner.results import Result, frame
 from freshner.scoring.scores import Gain, Scores
 
@@ -15,12 +16,13 @@ KINDS = ("gained", "lost", "relabelled", "resized")
 
 @dataclass(frozen=True)
 class Change:
-    name: str  # As B has it, unless it was lost.
+    name: str  # The entity's. If it was resized, what B marked.
     old_label: str | None  # A's. None if it was gained.
     new_label: str | None  # B's. None if it was lost.
     old_name: str | None  # What A marked, if it was resized.
     count: int
     examples: tuple[str, ...]
+    spellings: tuple[Spelled, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -70,7 +70,7 @@ def trends(
         timeline = Timeline.of(text.dates, text.documents, by)
         periods, can_change = timeline.names, timeline.can_change
         resolved = resolve(text, timeline, given, spools)
-        counted = counted_sentences(text.batches, seed)
+        counted = counted_sentences(text, seed)
         counts = Counts.of(resolved, timeline, counted)
         entities = entities_of(text, resolved, counts, periods)
         shifts = counts.shifts(resolved.is_ambiguous) if can_change else []

@@ -104,6 +104,8 @@ def _sample(text: Text, timeline: Timeline, lengths: Sequence[int], seed: int) -
     for number, batch in enumerate(text.batches):
         own = stretch_of[timeline.columns[batch.dates]]
         if drawn := np.flatnonzero(random.random(len(own)) < chances[own]).tolist():
-            texts = text.passages[number].texts
-            sample += [Document(texts[at][:_LONGEST_DOCUMENT], id=int(own[at])) for at in drawn]
+            passage = text.passages[number]
+            sample += [
+                Document(passage.text(at)[:_LONGEST_DOCUMENT], id=int(own[at])) for at in drawn
+            ]
     return sample

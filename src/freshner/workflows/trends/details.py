@@ -66,7 +66,7 @@ def examples(
         for _, mention, at in some:
             document = batch.documents[mention]
             date = text.dates[batch.dates[document]][0]
-            parts = _parts(passage.texts[document], batch, mention)
+            parts = _parts(passage.text(document), batch, mention)
             example = Example(*parts, passage.ids[document], str(date) if date else None)
             found[int(shown[at // _EXAMPLES])][at] = (
                 timeline.columns[batch.dates[document]],

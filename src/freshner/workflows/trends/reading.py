@@ -44,10 +44,18 @@ class Batch:
 
 
 class Passage(NamedTuple):
-    """Of a batch's documents, for examples."""
+    """The texts of a batch's documents, for examples."""
 
-    texts: list[str]
+    encoded: list[bytes]  # So that the texts that are not wanted need not be decoded.
     ids: list[str | int | None]
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Passage":
+        texts = [document.text.encode(errors="surrogatepass") for document in documents]
+        return cls(texts, [document.id for document in documents])
+
+    def text(self, number: int) -> str:
+        return self.encoded[number].decode(errors="surrogatepass")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +107,11 @@ def read_text(
             batch = replace(batch, dates=keys, spellings=numbers[batch.spellings])
             mentions.add(batch.spellings)
             dated.add(keys)
-            passage = Passage([d.text for d in held], [d.id for d in held])
             spools[0].append(batch)
-            spools[1].append(passage)
+            spools[1].append(Passage.of(held))
             spools[2].append(records)
             is_tagged |= has_scores
-            characters += (size := sum(map(len, passage.texts)))
+            characters += (size := sum(len(document.text) for document in held))
             advance(size)
     if not dates:
         raise InputError("there are no documents to count names in.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from freshner.entities.kinds import Kind, kind_of
 from freshner.notebook import Displayed
 from freshner.notes import Note
 from freshner.results import Result, frame
@@ -121,7 +122,7 @@ class Trends(Result, Displayed):
 
 
 def leaders(entities: Sequence[Entity]) -> dict[str, list[int]]:
-    """The places of each label's leaders, without repeats and short forms. Large labels first."""
+    """The places of each label's leaders, without repeats and short forms. People come first."""
     found: dict[str, list[int]] = {}
     totals: dict[str, int] = {}
     for at in sorted(range(len(entities)), key=lambda at: -entities[at].distinct_documents):
@@ -129,4 +130,5 @@ def leaders(entities: Sequence[Entity]) -> dict[str, list[int]]:
         totals[entity.label] = totals.get(entity.label, 0) + entity.distinct_documents
         if not entity.ambiguous and len(own := found.setdefault(entity.label, [])) < LEADERS:
             own.append(at)
-    return {label: found[label] for label in sorted(found, key=lambda label: -totals[label])}
+    labels = sorted(found, key=lambda label: (list(Kind).index(kind_of(label)), -totals[label]))
+    return {label: found[label] for label in labels}
