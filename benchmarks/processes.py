@@ -6,7 +6,8 @@ import resource
 import subprocess
 import sys
 import time
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, Any
@@ -25,14 +26,18 @@ class Cost:
 class Freshner:
     name: str = "freshner"
     options: tuple[str | Path, ...] = ()
+    environment: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def train(self, labelled: Path, dev: Path | None, model: Path) -> Cost:
         options = ("-o", model, "--force", "--jobs", "1", *self.options)
         options += ("--dev", dev) if dev else ()
-        return run("-m", "freshner", "train", labelled, *options)
+        return self._run("train", labelled, *options)
 
     def tag(self, model: Path, text: Path, output: Path, jobs: int = 1) -> Cost:
-        return run("-m", "freshner", "tag", model, text, "-o", output, "--jobs", str(jobs))
+        return self._run("tag", model, text, "-o", output, "--jobs", str(jobs))
+
+    def _run(self, *arguments: str | Path) -> Cost:
+        return run("-m", "freshner", *arguments, **self.environment)
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,16 @@ class Peer:
         return run(Path(__file__).with_name(self.script), *arguments, *self.options)
 
 
-def run(*arguments: str | Path, stdout: IO[Any] = sys.stderr) -> Cost:
+def run(*arguments: str | Path, stdout: IO[Any] = sys.stderr, **environment: str) -> Cost:
     """Python with these arguments. By default, what it prints goes to standard error.
 
     A process inherits its parent's peak memory, so a small one is put in between.
     """
     with NamedTemporaryFile() as report:
         command = [sys.executable, __file__, report.name, *map(str, arguments)]
-        subprocess.run(command, stdout=stdout, env=os.environ | ONE_THREAD, check=True)
+        subprocess.run(
+            command, stdout=stdout, env=os.environ | ONE_THREAD | environment, check=True
+        )
         return Cost(*json.load(report))
 
 

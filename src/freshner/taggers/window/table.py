@@ -14,7 +14,7 @@ from freshner.text.corpus import Corpus
 from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.vocabulary import Vocabulary
 
-TABLE_BYTES = 120_000_000
+TABLE_BYTES = 150_000_000  # With the stored rows.
 _STORED_BYTES = 90_000_000
 _TYPES_AT_ONCE = 2_000  # Their features and rows in the making stay in the processor's cache.
 _EDGE = 0  # The row for what lies beyond a sentence. The words' rows follow it.
@@ -34,7 +34,7 @@ class TypeTable:
         self._weights, self._lexicon, self._stored = weights, lexicon, stored
         self._features = KeyIndex.of(weights.keys)
         self._edge = self._compute(Vocabulary.of([]))[-1]
-        self._capacity = size // self._edge.nbytes
+        self._capacity = max(size - getattr(stored, "nbytes", 0), size // 3) // self._edge.nbytes
         self._page = _Page(self._capacity, self._edge)
         self._lock = threading.Lock()
 

@@ -34,9 +34,12 @@ from freshner.taggers.window.svm import fit_svm
 from freshner.taggers.window.table import TypeTable
 from freshner.taggers.window.tagger import Learner, WindowTagger
 from freshner.taggers.window.window import Weights
+from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.names import LabelledCorpus
 
 _CASELESS_PASSES = 0.6  # Of the epochs.
+# A tagger that only builds the lexicon is good enough after so many tokens and passes.
+_JUDGE_TOKENS, _JUDGE_PASSES = 1_300_000, 3
 _MOST_PARTS = 100_000  # Rarer words are found inside others mostly by chance.
 
 
@@ -85,15 +88,14 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         return replace(tagger, caseless=caseless, rows=self._common_rows(tagger, labelled))
 
     def _common_rows(self, tagger: WindowTagger, labelled: LabelledCorpus) -> Shorts | None:
-        words = self.words
-        if not len(words.counts):
-            words = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
-        common = words.vocabulary.take(np.arange(well_attested(words)))
-        if self.tokenizer.letters or not np.array_equal(
-            common.keys, tagger.lexicon.keys[: len(common)]
-        ):
+        if self.tokenizer.letters:
             return None
-        return TypeTable(tagger.weights, tagger.lexicon).rows_to_store(common)
+        words = self.words if len(self.words.counts) else WordCounts.of(labelled.corpus)
+        common = tagger.lexicon.keys[: well_attested(words)]
+        types = KeyIndex.of(words.vocabulary.keys).find(common)
+        spelled = types[: np.append(types, ABSENT).argmin()]  # The lexicon has only keys.
+        table = TypeTable(tagger.weights, tagger.lexicon)
+        return table.rows_to_store(words.vocabulary.take(spelled))
 
     def _caseless(self, tagger: WindowTagger, labelled: LabelledCorpus) -> Weights:
         lexicon = tagger.lexicon
@@ -104,9 +106,7 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
             lexicon = replace(lexicon, counts=tagger.lexicon.counts[others] - 1)
         every = np.arange(len(labelled.corpus.sentences) - 1)
         corpus = recased(labelled.corpus, every, lexicon.index, afresh=True)
-        settings = structs.replace(
-            self.settings, epochs=math.ceil(_CASELESS_PASSES * self.settings.epochs)
-        )
+        settings = self._with_at_most(_CASELESS_PASSES * self.settings.epochs)
         return self._weights(
             replace(labelled, corpus=corpus), lexicon, settings, "Training for text without case",
             tagger.weights.transitions,
@@ -133,7 +133,8 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         return lexicon
 
     def _lexicon(self, labelled: LabelledCorpus) -> Lexicon:
-        settings, lexicon = self.settings, self.counted
+        settings = self._with_at_most(max(_JUDGE_TOKENS / len(labelled.corpus), _JUDGE_PASSES))
+        lexicon = self.counted
         if not len(lexicon.keys):
             # Counts need no labels, so the labelled text can give them where there is no other.
             counts = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
@@ -148,6 +149,9 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
                 full = self._fit(labelled, lexicon, settings, "Training with the lexicon")
                 lexicon = self._judged(full, labelled, "Bootstrapping the lexicon")
         return self._extended(lexicon)
+
+    def _with_at_most(self, epochs: float) -> WindowSettings:
+        return structs.replace(self.settings, epochs=min(math.ceil(epochs), self.settings.epochs))
 
     def _of_words(self, words: WordCounts) -> Lexicon:
         lexicon = Lexicon.of(words.vocabulary.keys, self._pretrained)
