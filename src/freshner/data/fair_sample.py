@@ -17,7 +17,7 @@ def is_fair(document: Document) -> bool:
 
 
 def is_doubtful(document: Document) -> bool:
-    return document.meta.get(SUGGESTED) not in (None, "", FAIR)
+    return document.meta.get(SUGGESTED) == DOUBTFUL
 
 
 def is_confirmed(document: Document) -> bool:

@@ -54,7 +54,7 @@ class LabelsFile:
         """By key, in the file's order. The same object is returned until the file changes."""
         stamp, entries = self._cached
         if (now := self._stamp()) != stamp:
-            entries = self._read(entries) if now else {}
+            entries = self._read(entries)
             self._cached = now, entries
         return entries
 
@@ -64,7 +64,8 @@ class LabelsFile:
         An answer that a change's author has not seen stays as it is. Those are returned.
         """
         with self.locked():
-            entries, conflicts = dict(self.entries()), {}
+            # Read anew, since two quick writes may leave the same stamp.
+            entries, conflicts = self._read(self._cached[1]), {}
             for change in changes:
                 old = entries.get(change.key)
                 if old and not any(_agree(old.document, d) for d in (change.was, change.now)):
@@ -112,7 +113,8 @@ class LabelsFile:
 
     def _read(self, earlier: Mapping[str, Entry]) -> dict[str, Entry]:
         known, entries = {e.line: (key, e) for key, e in earlier.items()}, dict[str, Entry]()
-        lines = self.path.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
+        content = self.path.read_bytes() if self.path.exists() else b""
+        lines = content.removeprefix(b"\xef\xbb\xbf").split(b"\n")
         for number, line in enumerate(lines, 1):
             if line.strip():
                 key, entry = known.get(line + b"\n") or self._parsed(line + b"\n", number)

@@ -1,8 +1,10 @@
 """The sentences and names to put to a person."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from freshner.data.pool import Pool, Questions
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.labelling.doubts import Doubts
 from freshner.labelling.plan import NameQuestion, Question
+from freshner.labelling.sample import OFFSET
 from freshner.text.corpus import owners
 from freshner.text.tokenizer import Tokenizer
 
@@ -111,12 +114,13 @@ class Deck:
     def _question(self, sentence: int, doubts: Doubts, kind: str) -> Question:
         number, start, end = self.pool.sentences.place(sentence)
         text, cut = self.pool.documents[number].text, self.pool.sentences.cut(sentence).document
-        spans = [
-            Span(span.start - start, span.end - start, span.label)
-            for span in doubts.names[number]
-            if start <= span.start and span.end <= end
-        ]
-        meta = {key: value for key, value in cut.meta.items() if key not in (TAGGED_BY, CONFIRMED)}
+        names = doubts.names[number]
+        first = bisect_left(names, start, key=attrgetter("start"))
+        inside = names[first : bisect_right(names, end, key=attrgetter("end"))]
+        spans = [Span(span.start - start, span.end - start, span.label) for span in inside]
+        if OFFSET in cut.meta and cut.id is not None:
+            cut = replace(cut, id=f"{cut.meta['excerpt_of']}:{cut.meta[OFFSET] + start}")
+        meta = {k: v for k, v in cut.meta.items() if k not in (TAGGED_BY, CONFIRMED, OFFSET)}
         return Question(
             sentence_key(cut),
             replace(cut, spans=spans, meta=meta | {SUGGESTED: kind}),

@@ -21,7 +21,6 @@ Held = TypeVar("Held")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
-_NICENESS = 5  # Its parent, which answers a person, goes first.
 _START = "import sys; sys.path[:] = sys.argv[1:]; import {0}, {1}; {0}.work()"
 
 
@@ -79,8 +78,6 @@ def work() -> None:
     """The other side. The first request makes the object."""
     answers, requests = os.fdopen(os.dup(1), "wb"), SimpleQueue[bytes]()
     os.dup2(2, 1)  # What a library prints must not get among the answers.
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
 
     def listen() -> None:
         with suppress(EOFError, pickle.UnpicklingError):

@@ -11,11 +11,13 @@ function banner(title, advice, ...buttons) {
   return $("#alerts").appendChild(element("div", { class: "banner" }, words, buttons));
 }
 
-function passing(title, advice, ...choices) {
+/** A banner that stays until one of its buttons is pressed. A choice is its words and its act. */
+export function passing(title, advice, ...choices) {
   const buttons = [...choices, ["Dismiss"]].map(([words, act]) =>
     element("button", { click: () => (act?.(), node.remove()) }, words),
   );
   const node = banner(title, advice, ...buttons);
+  return node;
 }
 
 function download() {

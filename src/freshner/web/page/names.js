@@ -42,8 +42,8 @@ function show(earlier) {
   if (card) {
     showEmpty(root);
     speak(`${card.name}, ${draft.label ?? "no label yet"}, in ${counted(ticked().length, "context")}`);
-  } else if (server.refusal) {
-    showEmpty(root, "No more names are at hand", "More will come when the server is back.");
+  } else if (server.refusal || server.status.failure) {
+    showEmpty(root, "No more names are at hand", "The note at the top says why.");
   } else if (queue.isComplete) {
     const advice = "Answer some sentences, and the tagger may come to doubt others.";
     showEmpty(root, "No frequent name is in doubt", advice);

@@ -64,13 +64,16 @@ function showFigures({ progress, start: name }) {
     now && figure("F1 now", points(now.f1), range(now.interval, points)),
     start && figure("At the start", points(start.f1), range(start.interval, points)),
     gain && figure("Gain", signed(gain.f1), range(gain.interval, signed)),
-    figure("Fair sample", progress.names.toLocaleString("en"), "names, never learned from"),
+    figure("Fair sample", progress.names.toLocaleString("en"), "names to measure on"),
   ];
   $(".figures", root).replaceChildren(...figures.filter(Boolean));
   const caption =
     "Every tagger is scored on the fair sample as it is now. The band and the ranges are 95% " +
     `intervals.${name ? ` You started with ${name}.` : ""}`;
-  const parts = now && width ? [chart(progress, width), element("figcaption", {}, caption)] : [];
+  const parts =
+    now && width
+      ? [chart(progress, width), element("figcaption", {}, caption)]
+      : [element("p", { class: "empty" }, "A chart of F1 against your answers will appear here.")];
   $(".chart", root).replaceChildren(...parts);
 }
 

@@ -3,6 +3,7 @@
 import { $, isPressed, setText, showEmpty, speak, toggles } from "./dom.js";
 import { Editor } from "./editor.js";
 import { labels } from "./labels.js";
+import { outbox } from "./outbox.js";
 import { Queue } from "./queue.js";
 import { server } from "./server.js";
 
@@ -22,8 +23,8 @@ function show(spans) {
     if (queue.isShown && !$("dialog[open]")) editor.text.focus({ preventScroll: true });
     if (queue.isShown) scrollTo(0, 0);
     speak(editor.summary);
-  } else if (server.refusal) {
-    showEmpty(root, "No more sentences are at hand", "More will come when the server is back.");
+  } else if (server.refusal || server.status.failure) {
+    showEmpty(root, "No more sentences are at hand", "The note at the top says why.");
   } else if (queue.isComplete) {
     showEmpty(root, "No sentence is left", "See how the tagger does under Progress, and save it.");
   } else {
@@ -66,7 +67,8 @@ toggles($(".context", root), showControls);
 export const sentences = {
   open() {
     queue.isShown = true;
-    if (queue.current) editor.text.focus({ preventScroll: true });
+    if (outbox.done.has(queue.current?.key)) queue.advance(); // It was a context in Names.
+    else if (queue.current) editor.text.focus({ preventScroll: true });
     else show();
     queue.refill();
   },

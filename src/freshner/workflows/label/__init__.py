@@ -7,15 +7,12 @@ import threading
 import webbrowser
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
-from dataclasses import replace
 
 from msgspec import structs
 
 from freshner import progress
 from freshner.arguments import checked
 from freshner.data.labels_file import LabelsFile
-from freshner.data.pool import Reservoir
-from freshner.document import Document
 from freshner.errors import InputError
 from freshner.extras import optional
 from freshner.io import Documents, documents_of
@@ -26,12 +23,11 @@ from freshner.io.writing.transaction import output_path, require_replaceable
 from freshner.labelling.bookmark import bookmark_of, update_bookmark
 from freshner.labelling.labels import extended
 from freshner.labelling.learner import Learner, Start
+from freshner.labelling.sample import sample_of
 from freshner.labelling.session import Session
 from freshner.model.model import AnyModel
 from freshner.parallel.background import Background
 from freshner.workflows.label.saving import save_model
-
-POOL = 6_000_000  # Characters: about a million words, which a tagger reads again in a second.
 
 
 @checked
@@ -66,9 +62,8 @@ def label(
         from freshner.web.labelling import labelling_app
         from freshner.web.listening import run
 
-        start = Start(
-            _sample(documents, seed), model, teacher, listed, map, seed, file.beside("curve")
-        )
+        text = sample_of(documents_of(documents), seed)
+        start = Start(text, model, teacher, listed, map, seed, file.beside("curve"))
         with progress.step("Choosing the first sentences"):
             session = Session(file, learner, start, save_model)
         secret = secrets.token_urlsafe(24)
@@ -109,13 +104,3 @@ def _listening(file: LabelsFile, port: int) -> socket.socket:
         listener.close()
         raise InputError(f"cannot be written: {error.strerror or error}.", str(file.path)) from None
     return listener
-
-
-def _sample(documents: Documents, seed: int) -> list[Document]:
-    """Without any names that the text has: only a person's count here."""
-    reservoir = Reservoir(POOL, seed)
-    with progress.step("Reading", unit="documents") as advance:
-        for document in documents_of(documents):
-            reservoir.add(document)
-            advance(1)
-    return [replace(d, spans=None, ignore=(), labelled_for=None) for d in reservoir.documents]
