@@ -9,7 +9,9 @@ KERNELS = {
     "kernels.simd_int16": ("sum_rows",),
     "taggers.window.window": ("whole_scores",),
     "taggers.window.decoding": ("_promising",),
-    "taggers.window.chain": ("_lattice", "_best_paths", "_sum_forward", "_sum_backward"),
+    "taggers.window.chain": ("_lattice", "_best_paths", "_names_on"),
+    "text.scanner": ("find_tokens",),
+    "text.vocabulary": ("_quick_keys", "_gather"),
 }
 VECTOR_INSTRUCTION = re.compile(r"^\s+(v?(?:p|f|add|mul|max)\w+).*(?:%[xyz]mm|\bv\d+\.)", re.M)
 ONE_NUMBER = ("ss", "sd")  # These use a vector register for a single float.

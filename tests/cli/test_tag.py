@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -88,3 +90,11 @@ def test_an_output_that_no_run_would_read_is_written(run, output):
 def test_two_values_for_one_key_are_refused(run):
     outcome = run("tag model gold.jsonl --where id=2-0 --where id=2-1")
     assert (outcome.status, "two values for 'id'" in outcome.err) == (2, True)
+
+
+def test_tagging_imports_none_of_the_slow_libraries(model_folder):
+    code = "import freshner, sys; freshner.load(sys.argv[1])('Ana left.'); print(*sys.modules)"
+    for _ in range(2):  # The first run may compile.
+        imported = subprocess.check_output([sys.executable, "-c", code, model_folder], text=True)
+    slow = {"scipy.linalg", "scipy.sparse", "scipy.special", "sklearn", "matplotlib", "pandas"}
+    assert slow.isdisjoint(imported.split())

@@ -26,6 +26,7 @@ from freshner.parallel.threads import Threads
 from freshner.taggers.fixes import FixedTagger
 from freshner.taggers.methods import METHODS
 from freshner.taggers.protocol import Tagger
+from freshner.taggers.remembering import RememberingTagger
 from freshner.taggers.renamed import RenamedTagger
 
 logger = logging.getLogger(__name__)
@@ -161,6 +162,12 @@ def with_fixes(model: Model, fixes: Mapping[str, str]) -> Model:
 def fixed(model: Model, fixes: Fixes | None) -> Model:
     """With fixes as a user gives them, if there are any."""
     return model if fixes is None else with_fixes(model, fixes_in(fixes, model.labels, ()))
+
+
+def remembering(model: Model) -> Model:
+    """Only to tag with, likewise. It is for text that each run reads again."""
+    tagger = RememberingTagger.of(model._tagger, model.manifest.name)
+    return Model(tagger, model.manifest, model._training)
 
 
 def with_map(model: Model, renames: LabelMap) -> Model:

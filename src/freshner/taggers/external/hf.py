@@ -30,5 +30,10 @@ class HuggingFaceTagger(ExternalTagger):
     def is_for_another_language(self, commonest: Sequence[str]) -> bool:
         return self.classifier.encoder.lacks(commonest)
 
+    def stamp(self) -> list[tuple[str, int]]:
+        """A name on the hub may come to stand for other weights. The last layer shows that."""
+        *_, last = self.classifier.encoder.network.parameters()
+        return [*super().stamp(), ("last layer", hash(tuple(last.flatten().tolist())))]
+
     def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         return self.classifier(documents)

@@ -43,6 +43,9 @@ class SpacyTagger(ExternalTagger):
         known = sum(word in stop_words for word in commonest)
         return len(stop_words) >= _FULL_STOP_LIST and known < _STOP_WORDS * len(commonest)
 
+    def stamp(self) -> list[tuple[str, int]]:
+        return super().stamp() or [(self.nlp.meta["version"], 0)]
+
     def names_in(self, documents: Sequence[Document]) -> list[list[Span]]:
         """The names have no scores."""
         longest = min(_PIECE_CHARACTERS, self.nlp.max_length)
