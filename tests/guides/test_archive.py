@@ -1,6 +1,7 @@
 import csv
-from collections import Counter
 from dataclasses import replace
+
+import openpyxl
 
 import freshner
 
@@ -18,22 +19,22 @@ def test_lists_and_an_archive_give_the_people_of_each_year_and_a_score(follow, t
     for label, file in LISTS.items():
         names = [span.text for d in truth for span in d.spans if span.label == label]
         (tmp_path / file).write_text("\n".join(names[:30]))
-    people = Counter(
-        (str(d.date)[:4], span.text) for d in truth for span in d.spans if span.label == "PER"
-    )
-    _, struck = next(iter(people))
+    people = {(str(d.date)[:4], s.text) for d in truth for s in d.spans if s.label == "PER"}
+    struck, renamed = (tmp_path / "people.txt").read_text().splitlines()[:2]
+    (tmp_path / "aliases.csv").write_text(f"spelling,entity\n{renamed},The chair\n")
     (tmp_path / "fixes.csv").write_text(f"name,label\n{struck},O\n")
     corrected = truth[100:150]  # Stands in for the reader's work on the sample.
     freshner.convert(corrected, tmp_path / "corrected.csv", to="marked")
 
     *_, scores = follow("archive.md", {"-n 600": "-n 50"})
 
-    rows = [row for row in table(tmp_path / "years.csv") if row["label"] == "PER"]
-    counted = Counter({(row["year"], row["name"]): int(row["mentions"]) for row in rows})
-    assert (counted & people).total() > 0.9 * max(counted.total(), people.total())
-    assert struck not in {name for _, name in counted}
+    header, *rows = openpyxl.load_workbook(tmp_path / "report" / "entities.xlsx")["Entities"].values
+    rows = [dict(zip(header, row, strict=True)) for row in rows if row[1] == "PER"]
+    counted = {(year, row["name"]) for row in rows for year in ("1996", "1997") if row[year]}
+    assert len(counted & people) > 0.9 * max(len(counted), len(people))
+    assert {struck, renamed, "The chair"} & {name for _, name in counted} == {"The chair"}
     mentions = [row for row in table(tmp_path / "mentions.csv") if row["label"] == "PER"]
-    assert Counter((row["date"][:4], row["name"]) for row in mentions) == counted
+    assert len(mentions) == sum(row["mentions"] for row in rows)
 
     sample = list(freshner.read(tmp_path / "sample.csv"))
     assert [d.meta["suggested"] for d in sample] == ["random"] * 50

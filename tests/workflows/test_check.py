@@ -280,6 +280,14 @@ def test_new_and_wavering_names_are_listed_with_counts_and_examples(marked):
     assert suspect.example.startswith("Ana saw Faro.")
 
 
+def test_the_lists_are_of_entities_and_a_new_spelling_is_not_a_new_one(marked):
+    text = marked(
+        "[Rui Costa PER] came. [RUI COSTA ORG] won. [Rui Costa's ORG] cup. [ANA PER], [Ana PER]"
+    )
+    period = freshner.check(None, [text], reference=[marked("[Ana PER] came.")]).latest
+    assert [(n.name, n.count, len(n.spellings)) for n in period.new_names] == [("Rui Costa", 3, 3)]
+
+
 @pytest.fixture(scope="module")
 def ruler(tmp_path_factory, same, later):
     """A spaCy model that knows every name of `same`, and half of those of `later`."""

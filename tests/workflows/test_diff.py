@@ -37,6 +37,21 @@ def test_each_kind_of_change_is_counted_by_name(models):
     assert result.gain is None
 
 
+def test_the_spellings_of_an_entity_are_one_change(marked):
+    changes, gained = (
+        Changes(),
+        marked("[Ana Lima PER], [ANA LIMA PER], [Ana Lima PER], [Lima PER]"),
+    )
+    changes.add(gained.text, (), gained.spans)
+    (change,) = changes.most_frequent("gained", 10)
+    assert (change.name, change.count) == ("Ana Lima", 4)
+    assert {s.text: s.mentions for s in change.spellings} == {
+        "Ana Lima": 2,
+        "ANA LIMA": 1,
+        "Lima": 1,
+    }
+
+
 def test_top_shortens_the_lists_and_not_the_totals(models):
     result = freshner.diff(*models, TEXT, top=1)
     assert len(result.gained) == 1

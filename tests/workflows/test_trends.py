@@ -85,6 +85,7 @@ def test_a_short_form_joins_the_full_name_in_its_document(resolved, full, short,
         "[Ana Lima PER] flew to [Lima LOC].",
         "[West Virginia LOC] borders on [Virginia LOC].",
         "[Mexico City LOC] is in [Mexico LOC].",
+        "[CDU/CSU ORG] is more than [CSU ORG].",
     ],
 )
 def test_a_short_form_that_fits_two_or_is_another_thing_stays_apart(resolved, text):
@@ -187,7 +188,9 @@ def test_the_mentions_are_the_taggers_records_with_their_entities(model, news, t
     text, fixes = news(5, seed=3), {"Monday": "LOC"}
     freshner.tag(model, text, fixes=fixes).write(tmp_path / "tagged.jsonl")
     trends = freshner.trends(text, model=model, fixes=fixes, mentions=tmp_path / "m.jsonl.gz")
-    records = list(map(json.loads, gzip.decompress((tmp_path / "m.jsonl.gz").read_bytes()).splitlines()))
+    records = list(
+        map(json.loads, gzip.decompress((tmp_path / "m.jsonl.gz").read_bytes()).splitlines())
+    )
     named = {span.pop("entity") for record in records for span in record["spans"]}
     assert records == list(map(json.loads, (tmp_path / "tagged.jsonl").read_bytes().splitlines()))
     assert named == {each.name for each in trends.entities} > {"Monday"}

@@ -41,6 +41,7 @@ class Forms:
     def __init__(self, spellings: Sequence[Spelling]) -> None:
         self.spellings = spellings
         self.written = [words_of(spelling.text) for spelling in spellings]
+        self.titles: frozenset[str] = frozenset()
         self._by_key: dict[str, Form] = {}
         for number in sorted(range(len(spellings)), key=lambda at: -spellings[at].mentions):
             words, spelling = folded(self.written[number]), spellings[number]

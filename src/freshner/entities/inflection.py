@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from freshner.entities.forms import Form, Forms
 from freshner.entities.keys import Words
@@ -51,13 +51,17 @@ def _uninflected(alike: Sequence[Form]) -> Iterator[tuple[Form, Words]]:
 def _endings(alike: Sequence[Form]) -> _Endings:
     """The pairs of endings in which many names differ from one another, and in nothing else."""
     after: dict[str, list[str]] = defaultdict(list)
-    totals = Counter[str]()
     for form in alike:
-        if (last := form.words[-1]).isalpha():
-            for size in range(min(_LONGEST_ENDING, len(last) - _SHORTEST_STEM) + 1):
-                at = len(form.key) - size
-                after[form.key[:at]].append(ending := form.key[at:])
-                totals[ending] += 1
+        key, words = form.key, form.words
+        inflecting = [(words[-1], key)]
+        if words[1:] and form.kind is not Kind.PERSON:  # An adjective: Europäischen Union.
+            inflecting.append((words[0], f"{key[len(words[0]) :]} {words[0]}"))
+        for word, key in inflecting:
+            if len(word) >= _SHORTEST_STEM and word.isalpha():
+                after[key].append("")
+                for size in range(1, min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1):
+                    after[key[:-size]].append(key[-size:])
+    totals = Counter(chain.from_iterable(after.values()))
     pairs = Counter(
         (one, other)
         for found in after.values()

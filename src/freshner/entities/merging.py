@@ -1,7 +1,8 @@
 """Join the spellings that are one name wherever they stand, and settle each name's label."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from freshner.entities.forms import Form, Forms, Spelling
 from freshner.entities.inflection import drop_endings
@@ -16,7 +17,7 @@ from freshner.entities.qualifiers import (
     drop_regions,
 )
 from freshner.entities.slips import mend_slips
-from freshner.entities.titles import drop_titles, is_title
+from freshner.entities.titles import GENERATIONS, drop_titles
 
 _RULES = (
     drop_asides,
@@ -32,27 +33,24 @@ _RULES = (
 # Of the mentions of a one-word name. Where people gave it another label so often, they meant
 # something else by it: Jordan. A tagger's labels waver more than that, and are always settled.
 _MEANT_SHARE = 0.25
+_NO_NAMES = GENERATIONS | LEGAL_FORMS
 _OPENING = 3  # Letters. A spelling that opens otherwise than its name has a title.
 _MOST_WRITTEN = 20  # Spellings of a name whose acronyms are tried.
 _UNTIDY = 0.1  # A spelling in capitals or with a title names an entity only if it is far commoner.
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(msgspec.Struct, frozen=True, gc=False):
     """Spellings that are the same name in any document."""
 
     text: str  # The spelling to show.
     label: str
     kind: Kind
+    key: str
     words: Words  # Folded, and without titles or endings.
     written: Sequence[Words]  # In their case: those of `text`, and of any longer spelling.
     spellings: Sequence[int]
     documents: int  # Summed over its spellings.
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether it is only a title or a legal form, which a tagger took for a name."""
-        return is_title(self.words) or (len(self.words) == 1 and self.words[0] in LEGAL_FORMS)
+    is_empty: bool  # Whether it is only a title or the like, which a tagger took for a name.
 
 
 def merged(spellings: Sequence[Spelling], *, is_tagged: bool) -> list[Name]:
@@ -85,7 +83,18 @@ def _name(forms: Forms, form: Form, label: str, numbers: list[int]) -> Name:
         others = (forms.written[number] for number in numbers[:_MOST_WRITTEN])
         written = [forms.written[best], *(w for w in others if len(w) > len(forms.written[best]))]
     text = " ".join(spellings[best].text.split())
-    return Name(text, label, kind_of(label), form.words, written, numbers, documents)
+    is_empty = form.key in forms.titles or form.key in _NO_NAMES
+    return Name(
+        text,
+        label,
+        kind_of(label),
+        key_of(form.words),
+        form.words,
+        written,
+        numbers,
+        documents,
+        is_empty,
+    )
 
 
 def _worth(spelling: Spelling, written: Words, form: Form) -> tuple[float, int]:
@@ -94,7 +103,7 @@ def _worth(spelling: Spelling, written: Words, form: Form) -> tuple[float, int]:
     faults = (
         text.isupper() or text.islower(),
         not key_of(words).startswith(form.key[:_OPENING]) or len(words) > len(form.words),
-        is_initial(words[0]) or is_initial(words[-1]),
+        form.kind is Kind.PERSON and (is_initial(words[0]) or is_initial(words[-1])),
         "¬" in text or text.endswith(("'s", "’s")),
     )
     return spelling.mentions * _UNTIDY ** sum(faults), -len(text)

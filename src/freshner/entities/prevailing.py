@@ -16,7 +16,7 @@ from freshner.kernels.compiled import Doubles, Ints, Mask
 _PREVAILING_SHARE = 0.8
 _FEWEST_DOCUMENTS = 2  # Of evidence. For an abbreviation, one document is enough.
 _EVIDENCE_SHARE = 0.1  # Of the documents that do not say. With less, they mean someone else.
-_PART_EVIDENCE_SHARE = 0.25  # For a part of a body's name, which is often an ordinary word.
+_PART_EVIDENCE_SHARE = 0.15  # For a part of a body's name, which is often an ordinary word.
 _FEWEST_NAMESAKES = 10  # Documents. In a few, Michael Jordan may really be in Jordan.
 _STEPS = 2  # Bush may mean George Bush, which means George W. Bush.
 _HALF_LIFE = 2.0  # Years.
@@ -102,8 +102,10 @@ def _among_several(evidence: Ints, nearness: Doubles) -> Ints:
     near = here[:, periods] @ nearness[periods]
     shares = here.sum(axis=1, keepdims=True) / here.sum()
     doubt = max(1 / (shares**2).sum() - 1, 1)  # The rivals, counted as if all were equally common.
-    for documents in (near, here):
-        shares = (documents + doubt * shares) / (documents.sum(axis=0) + doubt)
-    first = shares.argmax(axis=0), np.arange(len(nearness))
-    prevails = (shares[first] >= _PREVAILING_SHARE) & (near[first] >= _FAINTEST)
+    around = (near + doubt * shares) / (near.sum(axis=0) + doubt)
+    within = (here + doubt * around) / (here.sum(axis=0) + doubt)
+    first = within.argmax(axis=0), np.arange(len(nearness))
+    # A short period's share is noisy, so whoever prevails around it need only lead in it.
+    share = np.maximum(within[first], around[first])
+    prevails = (share >= _PREVAILING_SHARE) & (near[first] >= _FAINTEST)
     return np.where(prevails, bearers[first[0]], -1)

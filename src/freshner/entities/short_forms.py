@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import product
 
 import numpy as np
 
@@ -40,6 +41,9 @@ class Role(IntEnum):
 
 
 ABBREVIATIONS = (Role.ACRONYM, Role.INITIALS, Role.CLIPPED)
+
+_BY_SURNAME = (Role.SURNAME, Role.WIFE, Role.NAMESAKE)
+_UNCONDITIONAL = (Role.SPOUSE, Role.WIFE, Role.NAMESAKE)
 
 _Key = tuple[Role, str]
 
@@ -112,7 +116,7 @@ def _asked(
     name: Name, kind: Kind, is_mr: bool, spellings: Sequence[Spelling], is_tagged: bool
 ) -> Iterator[_Key]:
     """What a full name must offer, for this use to be short for it."""
-    key, shown = key_of(name.words), key_of(name.written[0])
+    key, shown = name.key, key_of(name.written[0])
     if name.words[0] == MRS and name.words[1:]:
         yield from ((Role.WIFE, name.words[-1]), (Role.SPOUSE, key))
         return
@@ -130,10 +134,17 @@ def _asked(
         yield Role.PLACE, key
         if name.text.endswith("."):
             yield Role.CLIPPED, key
-    if len(shown) <= LONGEST_ACRONYM and 2 * sum(map(str.isupper, shown)) > max(len(shown), 2):
+    if _is_acronym(shown):
         yield Role.ACRONYM, shown.casefold()
         if any(len(written) == len(shown) for written in name.written):
             yield Role.INITIALS, name.label + shown.casefold()
+
+
+def _is_acronym(letters: str) -> bool:
+    """Mostly capitals: DoD."""
+    if len(letters) > LONGEST_ACRONYM or letters.istitle():
+        return False
+    return 2 * sum(map(str.isupper, letters)) > max(len(letters), 2)
 
 
 def _is_often_place(name: Name, spellings: Sequence[Spelling]) -> bool:
@@ -159,7 +170,7 @@ def _offered(name: Name, is_mr: bool) -> Iterator[_Key]:
                 (Role.ACRONYM, letters) for own in name.written for letters in _acronyms(own)
             )
             yield Role.INITIALS, name.label + "".join(word[0] for word in words)
-        if name.kind is Kind.BODY:
+        if name.kind is Kind.BODY and not ("/" in name.text and name.text.isupper()):  # CDU/CSU
             for at in range(1, len(words)):
                 yield Role.OF_BODY, key_of(words[at:])
                 if not is_initial(words[at]):
@@ -170,7 +181,7 @@ def _offered(name: Name, is_mr: bool) -> Iterator[_Key]:
 
 def _of_person(words: Words) -> Iterator[_Key]:
     at = len(words) - 1 - (words[-1] in GENERATIONS)
-    yield from ((role, words[at]) for role in (Role.SURNAME, Role.WIFE, Role.NAMESAKE))
+    yield from product(_BY_SURNAME, [words[at]])
     yield from ((Role.SURNAME, " ".join(short)) for short in abbreviations(words))
     for start in range(at + 1):
         for end in range(start + 1, len(words) + 1):
@@ -209,9 +220,9 @@ def _acronyms(written: Words) -> set[str]:
 
 
 def _may_be_short(short: Name, full: Name, role: Role) -> bool:
-    if role in (Role.SPOUSE, Role.WIFE, Role.NAMESAKE):
+    if role in _UNCONDITIONAL:
         return True
-    if len(key_of(short.words)) >= len(key_of(full.words)):
+    if len(short.key) >= len(full.key):
         return False
     is_plain = role in ABBREVIATIONS or (role is Role.SURNAME and len(short.words) == 1)
     return is_plain or short.documents <= _WIDER * full.documents + _FEW

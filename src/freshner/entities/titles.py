@@ -6,7 +6,7 @@ The lists give a small text a start. A larger one shows its own titles, in any l
 from collections import Counter
 
 from freshner.entities.forms import Form, Forms
-from freshner.entities.keys import Words, is_initial, key_of
+from freshner.entities.keys import is_initial, key_of
 from freshner.entities.kinds import Kind
 
 
@@ -25,55 +25,45 @@ _TITLES = (MASCULINE | FEMININE) | _listed(
     president presidente presidenta prasident prasidenten prasidentin senator senador senateur
     minister ministre ministro ministra ministerin premier chancellor kanzler kanzlerin governor
     gov mayor secretary ambassador chairman chairwoman representative congressman congresswoman
-    rep reps general colonel col captain capt lt sgt admiral президент"""
+    rep reps sen sens general colonel col captain capt lt sgt admiral президент"""
 )
 
 _FEWEST_NAMES = 3  # That a word must stand before, to be learned as a title.
 _TITLE_SHARE = 0.3  # Of the long names that it opens. A given name opens many that are unknown.
-_LONG_TITLE = 7  # Letters. With -s it is still a title: Senators, Generals.
-_LONG_WORD = 10  # Letters. Before one known full name, such a word is a title: Bundeskanzler.
+_LONG_TITLE = 7  # Letters. Its plural and its compounds are titles too: Bundeskanzler.
 
 
 def drop_titles(forms: Forms) -> None:
+    """Also notes them in `forms.titles`."""
     learned = _learned(forms)
-    titles = learned | _TITLES | {title + "s" for title in _TITLES if len(title) >= _LONG_TITLE}
+    long = tuple(title for title in _TITLES if len(title) >= _LONG_TITLE)
+    words = {word for form in forms if form.kind is Kind.PERSON for word in form.words[:-1]}
+    known = _TITLES | {word for word in words if word.removesuffix("s").endswith(long)}
+    forms.titles = titles = known | learned
     for form in forms:
         if len(form.words) > 1 and not titles.isdisjoint(form.words):
-            _drop_title(forms, form, titles, learned)
+            _drop_title(forms, form, known, learned)
 
 
-def is_title(words: Words) -> bool:
-    """Whether they name nobody, although a tagger took them for a name."""
-    return len(words) == 1 and (words[0] in _TITLES or words[0] in GENERATIONS)
-
-
-def _learned(forms: Forms) -> set[str]:
+def _learned(forms: Forms) -> frozenset[str]:
     """The words that stand before full names which are also found without them."""
     opened, known = Counter[str](), Counter[str]()
-    given = {f.words[0] for f in forms if f.kind is Kind.PERSON and _is_new_surname(forms, f)}
     for form in forms:
         if len(form.words) > 2 and not any(map(is_initial, form.words[:2])):
             opened[form.words[0]] += 1
-            rest = forms.find(form.words[1:])
-            known[form.words[0]] += bool(rest and rest.kind is Kind.PERSON)
-            if rest and rest.kind is form.kind is Kind.PERSON and len(form.words[0]) >= _LONG_WORD:
-                known[form.words[0]] += _FEWEST_NAMES * (form.words[0] not in given)
-    return {
+            if (rest := forms.find(form.words[1:])) and rest.kind is Kind.PERSON:
+                known[form.words[0]] += 1
+    return frozenset(
         word
         for word, count in known.items()
         if count >= max(_FEWEST_NAMES, _TITLE_SHARE * opened[word])
-    }
+    )
 
 
-def _is_new_surname(forms: Forms, form: Form) -> bool:
-    """Whether it is two words, of which the second is never a name alone, as after a title."""
-    return len(form.words) == 2 and not forms.find(form.words[1:])
-
-
-def _drop_title(forms: Forms, form: Form, titles: set[str], learned: set[str]) -> None:
+def _drop_title(forms: Forms, form: Form, known: frozenset[str], learned: frozenset[str]) -> None:
     """All up to the last title goes: `former Vice President`."""
     words = form.words
-    at = max((at for at, word in enumerate(words[:-1]) if word in titles), default=None)
+    at = max((at for at, word in enumerate(words[:-1]) if word in forms.titles), default=None)
     if at is None or GENERATIONS.issuperset(rest := words[at + 1 :]) or is_initial(key_of(rest)):
         return
     person = forms.find(rest)
@@ -81,7 +71,7 @@ def _drop_title(forms: Forms, form: Form, titles: set[str], learned: set[str]) -
         is_clear = len(rest) > 1 or words[at] in learned
         if not (is_clear and person and person.kind is Kind.PERSON):
             return
-    elif at and not person and words[at] not in _TITLES:  # A learned title may be a middle name.
+    elif at and not person and words[at] not in known:  # A learned title may be a middle name.
         return
     if person and person.kind is Kind.PERSON:
         form.labels = {person.label: form.mentions}

@@ -1,18 +1,25 @@
 """Trends in plain words, for the page, the workbook and the terminal alike."""
 
+import re
+
 from freshner.entities.kinds import Kind, kind_of
 from freshner.notes import Note
 from freshner.workflows.trends.result import Change, Trends
 
 _LONGEST_NAME = 80  # Characters. A tagger may take a whole heading for a name.
 _HEADINGS = {Kind.PERSON: "People", Kind.PLACE: "Places", Kind.BODY: "Organisations"}
+_MONTH = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])")
+_MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
 _WARNINGS = ("aged", "worse_at_first")  # The notes that a reader needs before the changes.
 
 
 def title(trends: Trends) -> str:
     if not trends.periods or (trends.by or "").startswith("field:"):
         return "Who is named"
-    first, last = trends.periods[0], trends.periods[-1]
+    first, last = when(trends.periods[0]), when(trends.periods[-1])
     return f"Who is named in {first}" if first == last else f"Who is named, {first} to {last}"
 
 
@@ -33,7 +40,7 @@ def finding(trends: Trends) -> str:
         return "No entity rises or falls by more than chance would explain."
     verbs = {"new": "is new in", "rising": "rises in", "falling": "falls in"}
     *others, last = (
-        f"{short(changes[0].name)} {verbs[kind]} {changes[0].period}"
+        f"{short(changes[0].name)} {verbs[kind]} {when(changes[0].period)}"
         for kind, changes in trends.changes.items()
         if changes
     )
@@ -49,9 +56,14 @@ def warnings(trends: Trends) -> list[Note]:
 
 
 def described(kind: str, change: Change) -> str:
-    if kind == "new":
-        return f"First in {change.period}, then in {share(change.after)} of documents"
-    return f"From {share(change.before)} to {share(change.after)} in {change.period}"
+    return f"from {'none' if kind == 'new' else share(change.before)} to {share(change.after)}"
+
+
+def when(period: str, brief: bool = False) -> str:
+    """A month in words. Any other period is clear as it is."""
+    if not (found := _MONTH.fullmatch(period)):
+        return period
+    return f"{_MONTHS[int(found[2]) - 1][: 3 if brief else None]} {found[1]}"
 
 
 def heading(label: str, labels: list[str]) -> str:
@@ -63,7 +75,7 @@ def heading(label: str, labels: list[str]) -> str:
 def share(part: float) -> str:
     if part >= 0.0995 or not part:
         return f"{part:.0%}"
-    return f"{part:.1%}" if part >= 0.0005 else "under 0.1%"
+    return f"{part:.1%}" if part >= 0.0005 else "<0.1%"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -10,8 +10,8 @@ from freshner.reports.trends import findings
 from freshner.workflows.trends.result import Entity, Trends
 
 # Writing a cell takes as long as tagging twenty words, and nobody scrolls through all the tail.
-_CELLS = 60_000  # That are not empty, in the sheets of entities and spellings.
-_FEWEST_ROWS = 200
+_CELLS = 50_000  # That are not empty, in the sheets of entities and spellings.
+_FEWEST_ROWS = 100
 _SHARES = 50  # Entities.
 _LONGEST_CELL = 1_000  # Characters.
 

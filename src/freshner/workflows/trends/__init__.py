@@ -4,9 +4,6 @@ import os
 from collections.abc import Mapping
 from contextlib import ExitStack
 
-import msgspec
-import numpy as np
-
 from freshner.arguments import checked
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.periods import holes
@@ -20,12 +17,12 @@ from freshner.parallel.executor import executor_for
 from freshner.workflows.trends import ageing
 from freshner.workflows.trends.boilerplate import counted_sentences
 from freshner.workflows.trends.counts import Counts
-from freshner.workflows.trends.details import companions, examples
+from freshner.workflows.trends.details import Details
 from freshner.workflows.trends.listing import changes_of, entities_of
 from freshner.workflows.trends.mentions import require_writable, write_mentions
 from freshner.workflows.trends.reading import read_text
 from freshner.workflows.trends.resolving import resolve
-from freshner.workflows.trends.result import CHANGES, Trends, leaders
+from freshner.workflows.trends.result import Trends
 from freshner.workflows.trends.timeline import Timeline, require_unit
 
 
@@ -55,12 +52,12 @@ def trends(
     if fixes is not None and model is None:
         raise InputError("`fixes=` overrule a tagger. Give `model=` too.")
     renames, guard = LabelMap.of(map), Guard(force)
-    source = documents_of(documents if model else relabelled(documents, renames))
+    source = documents_of(documents if model is not None else relabelled(documents, renames))
     given = Aliases.of(aliases, source.options.encoding if isinstance(source, Source) else None)
-    tagger = whole = None if model is None else opened(model).tag_only()
-    if tagger:
-        tagger = with_map(tagger, renames)
-        tagger = with_fixes(tagger, fixes_in(fixes, tagger.labels, source)) if fixes else tagger
+    loaded = None if model is None else opened(model).tag_only()
+    tagger = loaded and with_map(loaded, renames)
+    if tagger and fixes is not None:
+        tagger = with_fixes(tagger, fixes_in(fixes, tagger.labels, source))
     if mentions is not None:
         require_writable(mentions, documents, guard, aliases, fixes)
     executor = executor_for(jobs, cluster)
@@ -75,26 +72,17 @@ def trends(
         entities = entities_of(text, resolved, counts, periods)
         shifts = counts.shifts(resolved.is_ambiguous) if can_change else []
         changes = changes_of(shifts, entities, counts, periods)
-
-        changed = {
-            at: periods.index(change.since if kind == "falling" else change.period)
-            for kind in reversed(changes)
-            for at, change in list(changes[kind].items())[:CHANGES]
-        }
-        shown = np.array(sorted({*changed}.union(*leaders(entities).values())), np.int64)
-        quoted = examples(text, resolved, counted, timeline, counts, shown, changed, seed)
-        for at, others in companions(resolved, counted, counts, shown).items():
-            entities[at] = msgspec.structs.replace(
-                entities[at], examples=quoted[at], named_with=others
-            )
+        Details(text, resolved, counted, timeline, counts).add_to(entities, changes, seed)
         stretches = (
-            ageing.stretches(whole, text, timeline, seed, executor) if whole and can_change else []
+            ageing.stretches(loaded, text, timeline, seed, executor)
+            if loaded and can_change
+            else []
         )
         if mentions is not None:
             write_mentions(mentions, text, resolved, guard)
 
     return Trends(
-        model=whole.manifest.name if whole else None,
+        model=loaded.manifest.name if loaded else None,
         by=timeline.by,
         periods=tuple(periods),
         gaps=tuple(later.name for _, later in holes(timeline.periods, timeline.by or "year")),
@@ -105,7 +93,7 @@ def trends(
         aged=ageing.has_aged(stretches),
         stretches=tuple(stretches),
         notes=(
-            *(ageing.notes(stretches, whole) if can_change and text.is_tagged else ()),
+            *(ageing.notes(stretches, loaded) if can_change and text.is_tagged else ()),
             *timeline.notes(),
             *counts.notes(),
         ),

@@ -101,11 +101,10 @@ def _sample(text: Text, timeline: Timeline, lengths: Sequence[int], seed: int) -
     sizes = np.bincount(stretch_of, timeline.documents) * usual
     chances = np.append(_SAMPLE_CHARACTERS / np.maximum(sizes[:-1], 1), 0)
     random, sample = np.random.default_rng(seed), []
-    for number, batch in enumerate(text.batches):
-        own = stretch_of[timeline.columns[batch.dates]]
-        if drawn := np.flatnonzero(random.random(len(own)) < chances[own]).tolist():
-            passage = text.passages[number]
-            sample += [
-                Document(passage.text(at)[:_LONGEST_DOCUMENT], id=int(own[at])) for at in drawn
-            ]
+    for first, batch in zip(text.firsts, text.batches, strict=True):
+        stretch = stretch_of[timeline.columns[batch.dates]]
+        for at in np.flatnonzero(random.random(len(stretch)) < chances[stretch]).tolist():
+            sample.append(
+                Document(text.texts[first + at][0][:_LONGEST_DOCUMENT], id=int(stretch[at]))
+            )
     return sample

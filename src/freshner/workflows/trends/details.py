@@ -1,10 +1,13 @@
 """Example sentences of the entities that a page shows, and those that each is named with."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
+from msgspec import structs
 from scipy.sparse import csr_array, vstack
 
 from freshner.kernels.compiled import Doubles, Ints, Mask
@@ -12,7 +15,7 @@ from freshner.markup import plain
 from freshner.workflows.trends.counts import Counts, counting
 from freshner.workflows.trends.reading import Batch, Text
 from freshner.workflows.trends.resolving import Resolved
-from freshner.workflows.trends.result import Companion, Example
+from freshner.workflows.trends.result import CHANGES, Change, Companion, Entity, Example, leaders
 from freshner.workflows.trends.spool import distinct
 from freshner.workflows.trends.timeline import Timeline
 
@@ -26,115 +29,120 @@ _WAITING = 500_000  # Pairs of a document and an entity that are multiplied at o
 _SPACES = re.compile(r"\s+")
 
 
-def examples(
-    text: Text,
-    resolved: Resolved,
-    counted: Sequence[Mask],
-    timeline: Timeline,
-    counts: Counts,
-    shown: Ints,
-    changed: Mapping[int, int],
-    seed: int,
-) -> dict[int, list[Example]]:
-    """In order of time. An entity in `changed` has one from the period given there."""
-    row_of, slots = _rows(resolved, shown), _slots(counts, shown, changed)
-    is_full = np.zeros(len(text.spellings), bool)
-    for at in np.flatnonzero(row_of[resolved.entity_of] >= 0).tolist():
-        name, spelling = resolved.entities[resolved.entity_of[at]][0], resolved.spellings[at]
-        is_full[spelling] |= text.spellings[spelling].text == name
-    random, faults = np.random.default_rng(seed), np.full(_EXAMPLES * len(shown), np.inf)
-    best = np.full((len(faults), 2), -1)  # A batch, and a mention in it.
-    for number, ((batch, entities, _), sentences) in enumerate(zip(resolved, counted, strict=True)):
-        wanted = (row_of[entities] >= 0) & counting(batch, sentences) & (batch.sentences >= 0)
-        mentions = np.flatnonzero(wanted)
-        rows = row_of[entities[mentions]]
-        columns = timeline.columns[batch.dates[batch.documents[mentions]]]
-        places = slots[rows, columns]
-        places = rows * _EXAMPLES + np.where(
-            places < 0, batch.documents[mentions] % _EXAMPLES, places
-        )
-        own = _faults(batch, mentions) + ~is_full[batch.spellings[mentions]]
-        own += random.random(len(own))
-        np.minimum.at(faults, places, own)
-        won = own == faults[places]
-        best[places[won], 0], best[places[won], 1] = number, mentions[won]
+@dataclass(frozen=True, eq=False)
+class Details:
+    text: Text
+    resolved: Resolved
+    counted: Sequence[Mask]  # Each batch's sentences.
+    timeline: Timeline
+    counts: Counts
 
-    found: dict[int, dict[int, tuple[int, Example]]] = {entity: {} for entity in shown.tolist()}
-    chosen = sorted((number, mention, at) for at, (number, mention) in enumerate(best.tolist()))
-    for number, some in groupby((each for each in chosen if each[0] >= 0), lambda each: each[0]):
-        batch, passage = text.batches[number], text.passages[number]
-        for _, mention, at in some:
-            document = batch.documents[mention]
-            date = text.dates[batch.dates[document]][0]
-            parts = _parts(passage.text(document), batch, mention)
-            example = Example(*parts, passage.ids[document], str(date) if date else None)
-            found[int(shown[at // _EXAMPLES])][at] = (
-                timeline.columns[batch.dates[document]],
-                example,
-            )
-    return {
-        entity: [
-            example
-            for _, example in sorted(own.values(), key=lambda each: (each[0], each[1].date or ""))
-        ]
-        for entity, own in found.items()
-    }
+    def add_to(
+        self, entities: list[Entity], changes: Mapping[str, Mapping[int, Change]], seed: int
+    ) -> None:
+        """For the leaders and the clearest changes. A rise has an example from its period."""
+        clearest = {kind: list(some)[:CHANGES] for kind, some in changes.items()}
+        chosen = set[int]().union(*clearest.values(), *leaders(entities).values())
+        shown, periods = np.array(sorted(chosen), np.int64), self.timeline.names
+        risen = {
+            at: periods.index(changes[kind][at].period)
+            for kind in ("rising", "new")
+            for at in clearest[kind]
+        }
+        best = self._best_mentions(shown, _slots(self.counts, shown, risen), seed)
+        found = zip(shown.tolist(), self._examples(best), self._companions(shown), strict=True)
+        for at, examples, others in found:
+            entities[at] = structs.replace(entities[at], examples=examples, named_with=others)
 
+    def _best_mentions(self, shown: Ints, slots: Ints, seed: int) -> Ints:
+        """(shown × examples, 2): a batch and a mention in it, or -1."""
+        resolved, random = self.resolved, np.random.default_rng(seed)
+        row_of = np.full(len(resolved.entities), -1)
+        row_of[shown] = np.arange(len(shown))
+        is_full = np.zeros(len(self.text.spellings), bool)
+        for at in np.flatnonzero(row_of[resolved.entity_of] >= 0).tolist():
+            name, spelling = resolved.entities[resolved.entity_of[at]][0], resolved.spellings[at]
+            is_full[spelling] |= self.text.spellings[spelling].text == name
+        fewest = np.full(_EXAMPLES * len(shown), np.inf)
+        best = np.full((len(fewest), 2), -1)
+        for number, (batch, entities, _) in enumerate(resolved):
+            wanted = (row_of[entities] >= 0) & counting(batch, self.counted[number])
+            mentions = np.flatnonzero(wanted & (batch.sentences >= 0))
+            rows, documents = row_of[entities[mentions]], batch.documents[mentions]
+            slot = slots[rows, self.timeline.columns[batch.dates[documents]]]
+            places = rows * _EXAMPLES + np.where(slot < 0, documents % _EXAMPLES, slot)
+            faults = _faults(batch, mentions) + ~is_full[batch.spellings[mentions]]
+            faults += random.random(len(faults))
+            np.minimum.at(fewest, places, faults)
+            won = faults == fewest[places]
+            best[places[won], 0], best[places[won], 1] = number, mentions[won]
+        return best
 
-def companions(
-    resolved: Resolved, counted: Sequence[Mask], counts: Counts, shown: Ints
-) -> dict[int, list[Companion]]:
-    """By the cosine of two entities' documents, so that those who are everywhere do not lead."""
-    size = len(resolved.entities)
-    totals = counts.distinct.sum(axis=1)
-    shared, waiting = csr_array((len(shown), size), dtype=np.int64), []
-    for (batch, entities, _), sentences in zip(resolved, counted, strict=True):
-        kept = counting(batch, sentences)
-        pairs = np.divmod(distinct((batch.documents * size + entities)[kept]), max(size, 1))
-        waiting.append(
-            csr_array((np.ones(len(pairs[0]), np.int64), pairs), (len(batch.dates), size))
-        )
-        if sum(part.nnz for part in waiting) > max(_WAITING, shared.nnz):
-            shared, waiting = shared + _together(waiting, shown), []
-    shared = csr_array(shared + _together(waiting, shown)) if waiting else shared
-    found = {}
-    for row, entity in enumerate(shown.tolist()):
-        own = slice(*shared.indptr[row : row + 2])
-        others, both = shared.indices[own], shared.data[own]
-        fits = (others != entity) & ~resolved.is_ambiguous[others]
-        fits &= both >= min(_FEWEST_SHARED, totals[entity])
-        others, both = others[fits], both[fits]
-        first = np.lexsort((others, -both / totals[others] ** 0.5))[:_COMPANIONS]
-        first = first[np.argsort(-both[first], kind="stable")]
-        named = (resolved.entities[other] for other in others[first].tolist())
-        found[entity] = [
-            Companion(name, label, int(count))
-            for (name, label), count in zip(named, both[first], strict=True)
-        ]
-    return found
+    def _examples(self, best: Ints) -> list[list[Example]]:
+        """Each entity's, in order of time."""
+        text = self.text
+        found: list[list[Example]] = [[] for _ in range(len(best) // _EXAMPLES)]
+        chosen = sorted((number, mention, at) for at, (number, mention) in enumerate(best.tolist()))
+        for number, some in groupby((each for each in chosen if each[0] >= 0), itemgetter(0)):
+            batch = text.batches[number]
+            for _, mention, at in some:
+                document = batch.documents[mention]
+                date = text.dates[batch.dates[document]][0]
+                written, source = text.texts[text.firsts[number] + document]
+                parts = _parts(written, batch, mention)
+                found[at // _EXAMPLES].append(Example(*parts, source, str(date) if date else None))
+        return [sorted(examples, key=lambda example: example.date or "") for examples in found]
+
+    def _companions(self, shown: Ints) -> Iterator[list[Companion]]:
+        """By how far the shared documents exceed chance, or those who are everywhere would lead."""
+        totals, shared = self.counts.distinct.sum(axis=1), self._shared(shown)
+        for entity, (start, end) in zip(shown.tolist(), pairwise(shared.indptr), strict=True):
+            others, both = shared.indices[start:end], shared.data[start:end]
+            fits = (others != entity) & ~self.resolved.is_ambiguous[others]
+            fits &= both >= min(_FEWEST_SHARED, totals[entity])
+            others, both = others[fits], both[fits]
+            excess = both - totals[entity] * totals[others] / self.counts.sizes.sum()
+            first = np.lexsort((others, -both, -excess / totals[others] ** 0.5))[:_COMPANIONS]
+            first = first[np.argsort(-both[first], kind="stable")]
+            named = (self.resolved.entities[other] for other in others[first].tolist())
+            yield [
+                Companion(name, label, count)
+                for (name, label), count in zip(named, both[first].tolist(), strict=True)
+            ]
+
+    def _shared(self, shown: Ints) -> csr_array:
+        """(shown, entities): the documents that name both."""
+        size = len(self.resolved.entities)
+        shared, waiting = csr_array((len(shown), size), dtype=np.int64), []
+        for (batch, entities, _), sentences in zip(self.resolved, self.counted, strict=True):
+            keys = distinct((batch.documents * size + entities)[counting(batch, sentences)])
+            cells = np.ones_like(keys), np.divmod(keys, max(size, 1))
+            waiting.append(csr_array(cells, (len(batch.dates), size)))
+            if sum(part.nnz for part in waiting) > max(_WAITING, shared.nnz):
+                shared, waiting = shared + _together(waiting, shown), []
+        return shared + _together(waiting, shown) if waiting else shared
 
 
 def _together(parts: Sequence[csr_array], shown: Ints) -> csr_array:
-    """(shown, entities): the documents that name both. Each part is (documents, entities)."""
+    """Each part is (documents, entities)."""
     named = vstack(parts, "csr")
     return csr_array(named[:, shown].T.tocsr() @ named)
 
 
-def _rows(resolved: Resolved, shown: Ints) -> Ints:
-    rows = np.full(len(resolved.entities), -1)
-    rows[shown] = np.arange(len(shown))
-    return rows
-
-
-def _slots(counts: Counts, shown: Ints, changed: Mapping[int, int]) -> Ints:
+def _slots(counts: Counts, shown: Ints, risen: Mapping[int, int]) -> Ints:
     """(shown, columns): which example a period may give. -1 for any, if it has most documents."""
     table = counts.distinct[shown].toarray()
     totals = np.maximum(table.sum(axis=1, keepdims=True), 1)
-    slots: Ints = np.minimum(_EXAMPLES * (2 * table.cumsum(axis=1) - table) // (2 * totals), 2)
+    slots: Ints = np.minimum(
+        _EXAMPLES * (2 * table.cumsum(axis=1) - table) // (2 * totals), _EXAMPLES - 1
+    )
     slots[3 * table > 2 * totals] = -1
     for row, entity in enumerate(shown.tolist()):
-        if (column := changed.get(entity)) is not None and slots[row, column] >= 0:
-            slots[row] = np.sign(np.arange(table.shape[1]) - column) + 1
+        if (column := risen.get(entity)) is not None and slots[row, column] >= 0:
+            is_first = not table[row, :column].any()
+            slots[row, :column] = 0
+            slots[row, column:] = np.maximum(slots[row, column:], 1) if is_first else 2
+            slots[row, column] = not is_first
     return slots
 
 

@@ -43,21 +43,6 @@ class Batch:
     fingerprints: Keys  # (sentences,)
 
 
-class Passage(NamedTuple):
-    """The texts of a batch's documents, for examples."""
-
-    encoded: list[bytes]  # So that the texts that are not wanted need not be decoded.
-    ids: list[str | int | None]
-
-    @classmethod
-    def of(cls, documents: Sequence[Document]) -> "Passage":
-        texts = [document.text.encode(errors="surrogatepass") for document in documents]
-        return cls(texts, [document.id for document in documents])
-
-    def text(self, number: int) -> str:
-        return self.encoded[number].decode(errors="surrogatepass")
-
-
 @dataclass(frozen=True, eq=False)
 class Text:
     spellings: Sequence[Spelling]
@@ -66,7 +51,8 @@ class Text:
     characters: int
     is_tagged: bool  # Whether the labels are a tagger's, and not people's.
     batches: Spool[Batch]
-    passages: Spool[Passage]
+    texts: Spool[tuple[str, str | int | None]]  # Each document's, with its id.
+    firsts: Sequence[int]  # The number of each batch's first document.
     records: Spool[list[bytes]]  # As `tag` writes them, if they were asked for.
 
 
@@ -94,7 +80,8 @@ def read_text(
     spellings: dict[tuple[str, str], int] = defaultdict(count().__next__)
     dates: dict[Key, int] = defaultdict(count().__next__)
     mentions, holders, dated = Tally(), Tally(), Tally()
-    spools = Spool[Batch](stack), Spool[Passage](stack), Spool[list[bytes]](stack)
+    spooled, kept = Spool[Batch](stack), Spool[list[bytes]](stack)
+    texts, firsts = Spool[tuple[str, str | int | None]](stack), []
     characters, is_tagged = 0, model is not None
     with progress.step("Tagging" if model else "Reading", unit="characters") as advance:
         for batch, local, has_scores, records in found:
@@ -107,9 +94,10 @@ def read_text(
             batch = replace(batch, dates=keys, spellings=numbers[batch.spellings])
             mentions.add(batch.spellings)
             dated.add(keys)
-            spools[0].append(batch)
-            spools[1].append(Passage.of(held))
-            spools[2].append(records)
+            spooled.append(batch)
+            kept.append(records)
+            firsts.append(len(texts))
+            texts.extend((document.text, document.id) for document in held)
             is_tagged |= has_scores
             characters += (size := sum(len(document.text) for document in held))
             advance(size)
@@ -124,7 +112,10 @@ def read_text(
         Counter(dict(zip(dates, dated.totals()[1].tolist(), strict=True))),
         characters,
         is_tagged,
-        *spools,
+        spooled,
+        texts,
+        firsts,
+        kept,
     )
 
 

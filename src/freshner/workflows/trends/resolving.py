@@ -27,14 +27,13 @@ class Resolved:
     entity_of: Ints  # (merges,)
     mentions: Ints  # (merges,)
     automatic: dict[int, str]  # For each merge that an alias changed, the entity that it had.
-    _keys: Ints  # (merges,) In order.
     _batches: Spool[Batch]
     _settled: Spool[tuple[Ints, Mask]]
 
     def __iter__(self) -> Iterator[tuple[Batch, Ints, Mask]]:
         """Each batch, its mentions' entities, and whether each of those depends on its date."""
-        for batch, (keys, is_shifting) in zip(self._batches, self._settled, strict=True):
-            yield batch, self.entity_of[np.searchsorted(self._keys, keys)], is_shifting
+        for batch, (entities, is_shifting) in zip(self._batches, self._settled, strict=True):
+            yield batch, entities, is_shifting
 
 
 def resolve(text: Text, timeline: Timeline, aliases: Aliases, stack: ExitStack) -> Resolved:
@@ -42,11 +41,11 @@ def resolve(text: Text, timeline: Timeline, aliases: Aliases, stack: ExitStack) 
     forms, size = ShortForms.of(names, text.spellings, is_tagged=text.is_tagged), max(len(names), 1)
     linked = Spool[Links](stack)
     prevailing = _linked(text, timeline, forms, linked)
-    merges, settled = Tally(), Spool[tuple[Ints, Mask]](stack)
+    merges, settled = Tally(), Spool[tuple[Ints, Ints, Mask]](stack)
     for batch, links in zip(text.batches, linked, strict=True):
         meant, is_shifting = prevailing.settled(forms, links, timeline.columns[batch.dates])
         merges.add(keys := batch.spellings * size + meant[links.occurrence_of])
-        settled.append((keys, is_shifting[links.occurrence_of]))
+        settled.append((*np.unique(keys, return_inverse=True), is_shifting[links.occurrence_of]))
     keys, mentions = merges.totals()
     spellings, name_of = np.divmod(keys, size)
 
@@ -60,10 +59,12 @@ def resolve(text: Text, timeline: Timeline, aliases: Aliases, stack: ExitStack) 
     is_short |= np.array([name.is_empty for name in names], bool)[name_of]
     is_short[list(changed)] = False
     is_ambiguous = np.bincount(entity_of, ~is_short, len(numbers)) == 0
+    final = Spool[tuple[Ints, Mask]](stack)
+    for some, places, is_shifting in settled:
+        final.append((entity_of[np.searchsorted(keys, some)][places], is_shifting))
     return Resolved(
-        list(numbers), is_ambiguous, spellings, entity_of, mentions, automatic,
-        keys, text.batches, settled,
-    )  # fmt: skip
+        list(numbers), is_ambiguous, spellings, entity_of, mentions, automatic, text.batches, final
+    )
 
 
 def _linked(text: Text, timeline: Timeline, forms: ShortForms, linked: Spool[Links]) -> Prevailing:

@@ -1,9 +1,9 @@
 """Room on disk for what grows with the text, and counts that grow only with their keys."""
 
-import os
 import pickle
 import tempfile
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import Generic, TypeVar
 
@@ -21,19 +21,27 @@ class Spool(Generic[Item]):
 
     def __init__(self, stack: ExitStack) -> None:
         self._file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._offsets: list[int] = []
+        self._bounds = array("q", [0])
 
     def append(self, item: Item) -> None:
-        self._offsets.append(self._file.seek(0, os.SEEK_END))
-        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+        self.extend([item])
+
+    def extend(self, items: Iterable[Item]) -> None:
+        self._file.seek(self._bounds[-1])
+        for item in items:
+            size = self._file.write(pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
+            self._bounds.append(self._bounds[-1] + size)
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
 
     def __getitem__(self, number: int) -> Item:
-        self._file.seek(self._offsets[number])
-        item: Item = pickle.load(self._file)
+        self._file.seek(start := self._bounds[number])
+        item: Item = pickle.loads(self._file.read(self._bounds[number + 1] - start))
         return item
 
     def __iter__(self) -> Iterator[Item]:
-        return map(self.__getitem__, range(len(self._offsets)))
+        return map(self.__getitem__, range(len(self)))
 
 
 class Tally:
