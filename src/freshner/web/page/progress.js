@@ -13,7 +13,7 @@ const points = (f1) => (100 * f1).toFixed(1);
 const signed = (f1) => (f1 < 0 ? "−" : "+") + points(Math.abs(f1));
 const range = (interval, write) => (interval ? interval.map(write).join(" to ") : "");
 
-function verdictOf({ verdict, names, recent_gain: gain, recent_answers: answers }) {
+function verdictOf({ verdict, names, learned, recent_gain: gain, recent_answers: answers }) {
   const lately =
     gain &&
     `Your last ${counted(answers, "answer")} changed F1 by ${signed(gain.f1)} points` +
@@ -25,8 +25,10 @@ function verdictOf({ verdict, names, recent_gain: gain, recent_answers: answers 
     ],
     early: [
       "Too early to tell",
-      "Go on. Advice on stopping needs 100 answers to learn from, and 100 names in the fair " +
-        `sample, which has ${names}.`,
+      learned < 100
+        ? `Go on. Advice on stopping needs 100 answers to learn from, and there are ${learned}.`
+        : `Advice on stopping needs 100 names in the fair sample, and it has ${names}. To get there ` +
+          "sooner, ask only the fair sample for a while.",
     ],
     gaining: ["Still improving", `${lately} It is worth going on.`],
     levelled: ["A good time to stop", `${lately} More answers are likely to add little.`],
