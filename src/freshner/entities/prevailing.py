@@ -47,6 +47,9 @@ class Prevailing:
         years, or NaN if that is unknown.
         """
         count = len(forms.name_of)
+        # George Bush, who could be either of two, is no rival to them.
+        vague = forms.name_of[forms.short[forms.roles == Role.SURNAME]]
+        evidence = evidence[~np.isin(evidence[:, 1], vague)]
         nearness = np.nan_to_num(0.5 ** (np.abs(times[:, None] - times) / _HALF_LIFE), nan=1)
         fewest = np.full(count, _FEWEST_DOCUMENTS)
         fewest[forms.short[np.isin(forms.roles, ABBREVIATIONS)]] = 1

@@ -136,7 +136,7 @@ def _asked(
             yield Role.CLIPPED, key
     if _is_acronym(shown):
         yield Role.ACRONYM, shown.casefold()
-        if any(len(written) == len(shown) for written in name.written):
+        if len(name.words) == len(shown):
             yield Role.INITIALS, name.label + shown.casefold()
 
 
