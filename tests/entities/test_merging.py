@@ -81,6 +81,12 @@ def test_titles_are_learned_and_show_that_the_name_is_a_person():
     assert groups(*rows) == {(name, "PER"): {name, f"Bakan {name}"} for name in people}
 
 
+def test_a_title_overrules_a_label_even_where_the_surname_has_others():
+    titled = [(t + name, "PER", 1) for name in ("Bo Wu", "Di Xu", "Jo Yu") for t in ("", "Bakan ")]
+    found = groups(*titled, ("Kaya", "PER", 9), ("Kaya", "LOC", 1), ("Bakan Kaya", "ORG", 9))
+    assert found["Kaya", "PER"] == {"Kaya", "Bakan Kaya"}
+
+
 def test_endings_are_learned_and_taken_off_every_word():
     cases = [(name + end, "PER", 2) for name in ("Путин", "Ленин", "Пушкин") for end in ("", "а")]
     found = groups(*cases, ("Владимир Путин", "PER", 3), ("Владимира Путина", "PER", 1))
@@ -108,12 +114,16 @@ def test_without_documents_a_surname_joins_only_a_bearer_who_prevails():
     assert (names["Lima"], names["Costa"]) == ("Ana Lima", "Costa")
 
 
-_PIECES = "Mr.|Mrs|President|Jr|J.|U.S.|The|Inc|Lima|Limas|LIMA|Ana|(|,|-|–|'s|¬|习|1| ".split("|")
+_PIECES = ["Mr.", "Mrs", "President", "Jr", "J.", "U.S.", "The", "Inc", "Lima", "Limas", "LIMA", "Ana", "(", ",", "-", "–", "'s", "¬", "习", "1", " "]
 _TEXTS = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=4).map(" ".join)
 
 
-@given(st.dictionaries(st.tuples(_TEXTS, st.sampled_from(["PER", "LOC", "ORG"])), st.integers(1, 30)))
+@given(
+    st.dictionaries(st.tuples(_TEXTS, st.sampled_from(["PER", "LOC", "ORG"])), st.integers(1, 30))
+)
 def test_every_spelling_is_in_exactly_one_name(counts):
     names = merged([Spelling(*key, n, n) for key, n in counts.items()], is_tagged=False)
     assert sorted(at for name in names for at in name.spellings) == list(range(len(counts)))
-    assert entity_names({text: {label: 1} for text, label in counts}).keys() == {t for t, _ in counts}
+    assert entity_names({text: {label: 1} for text, label in counts}).keys() == {
+        t for t, _ in counts
+    }

@@ -1,9 +1,12 @@
 import gzip
 import json
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import freshner
 from freshner import Document, InputError, Span, batches
@@ -182,6 +185,34 @@ def test_groups_side_by_side_have_counts_and_no_changes(changing):
 def test_a_text_without_words_is_counted(document):
     trends = freshner.trends([replace(document, date=year) for year in ("2001", "2002")])
     assert (trends.documents, len(trends.entities)) == (2, len(document.spans))
+
+
+_NAMES = [
+    "Lima",
+    "Ana Lima",
+    "Mr Lima",
+    "Mrs Lima",
+    "A. Lima",
+    "AL",
+    "A.L.",
+    "Lima Ltd",
+    "Sen",
+    "(",
+    "Limas",
+    "Lima, A.L.",
+]
+_MENTIONS = st.lists(st.tuples(st.sampled_from(_NAMES), st.sampled_from(["PER", "LOC", "ORG"])))
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(_MENTIONS, st.sampled_from([None, "2001", "2002"])), min_size=1))
+def test_every_mention_is_counted_in_one_entity(marked, texts):
+    documents = [marked(" ".join(f"[{n} {label}]" for n, label in m), date=d) for m, d in texts]
+    entities, counted = freshner.trends(documents, jobs=1).entities, Counter()
+    for spelling in (spelling for each in entities for spelling in each.spellings):
+        counted[spelling.text] += spelling.mentions
+    assert counted == Counter(name for mentions, _ in texts for name, _ in mentions)
+    assert all(sum(e.by_period.values()) <= e.documents <= e.mentions for e in entities)
 
 
 def test_the_mentions_are_the_taggers_records_with_their_entities(model, news, tmp_path):

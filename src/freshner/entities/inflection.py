@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations
+from itertools import combinations, pairwise
 
 from freshner.entities.forms import Form, Forms
 from freshner.entities.keys import Words
@@ -50,18 +50,24 @@ def _uninflected(alike: Sequence[Form]) -> Iterator[tuple[Form, Words]]:
 
 def _endings(alike: Sequence[Form]) -> _Endings:
     """The pairs of endings in which many names differ from one another, and in nothing else."""
+    names = [(form.key, form.words[-1]) for form in alike]  # Each ends with the word that inflects.
+    if alike[0].kind is not Kind.PERSON:  # An adjective does too: Europäischen Union.
+        names += [(" ".join(form.words[::-1]), form.words[0]) for form in alike if form.words[1:]]
+    names = sorted((k, word) for k, word in names if len(word) >= _SHORTEST_STEM and word.isalpha())
+    totals = Counter({"": len(names)})
+    for size in range(1, _LONGEST_ENDING + 1):
+        totals.update([word[-size:] for _, word in names if len(word) - size >= _SHORTEST_STEM])
+    # In order, two names with one stem are near one another. Most names have no such neighbour.
+    near = {
+        name
+        for one, other in pairwise(names)
+        if other[0].startswith(one[0][:-_LONGEST_ENDING])
+        for name in (one, other)
+    }
     after: dict[str, list[str]] = defaultdict(list)
-    for form in alike:
-        key, words = form.key, form.words
-        inflecting = [(words[-1], key)]
-        if words[1:] and form.kind is not Kind.PERSON:  # An adjective: Europäischen Union.
-            inflecting.append((words[0], f"{key[len(words[0]) :]} {words[0]}"))
-        for word, key in inflecting:
-            if len(word) >= _SHORTEST_STEM and word.isalpha():
-                after[key].append("")
-                for size in range(1, min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1):
-                    after[key[:-size]].append(key[-size:])
-    totals = Counter(chain.from_iterable(after.values()))
+    for key, word in near:
+        for size in range(min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1):
+            after[key[: len(key) - size]].append(key[len(key) - size :])
     pairs = Counter(
         (one, other)
         for found in after.values()

@@ -68,7 +68,7 @@ def _names(forms: Forms, form: Form, is_tagged: bool) -> Iterator[Name]:
     by_label: dict[str, list[int]] = {}
     for number in form.spellings:
         label = forms.spellings[number].label
-        is_meant = form.labels[label] > _MEANT_SHARE * form.mentions
+        is_meant = form.labels.get(label, 0) > _MEANT_SHARE * form.mentions
         by_label.setdefault(label if is_meant else form.label, []).append(number)
     for label, numbers in by_label.items():
         yield _name(forms, form, label, numbers)

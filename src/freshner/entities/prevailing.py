@@ -59,16 +59,17 @@ class Prevailing:
         totals = np.bincount(evidence[:, 0], evidence[:, 3], count)
         bounds = np.searchsorted(evidence[:, 0], np.arange(count + 1))
         rows, meant = np.zeros(count, np.int64), [np.full(len(times), -1)]
-        is_shared, is_shifting = np.zeros(count, bool), np.zeros(count, bool)
-        for use in np.flatnonzero(forms.is_usual & (totals >= fewest)).tolist():
+        # If every document has a fit for it, what is left of it stands where several fit.
+        is_shared, is_shifting = (totals > 0) & (open_documents == 0), np.zeros(count, bool)
+        for use in np.flatnonzero(
+            forms.is_usual & (totals >= fewest) & (open_documents > 0)
+        ).tolist():
             own = evidence[bounds[use] : bounds[use + 1]]
             is_sole = own[0, 1] == own[-1, 1]
-            if is_sole and not open_documents[use]:
-                continue
             names = _sole(own, nearness) if is_sole else _among_several(own, nearness)
             is_shifting[use] = names.min() != names.max()
             is_shared[use] = not is_sole and (is_shifting[use] or names[0] < 0)
-            if open_documents[use] and names.max() >= 0:
+            if names.max() >= 0:
                 rows[use] = len(meant)
                 meant.append(names)
         is_surname = with_namesake >= np.maximum(_FEWEST_NAMESAKES, open_documents / 2)

@@ -12,7 +12,7 @@ LEGAL_FORMS = frozenset(
     ["inc", "incorporated", "corp", "corporation", "ltd", "limited", "llc", "plc", "gmbh", "ag"]
 )
 
-_ASIDE = re.compile(r"\s*(?:\(|,|\s[-–—]|[–—])")
+_ASIDE = re.compile(r"[(,–—]|\s-")
 _FEWEST_BODIES = 10  # That a place must qualify, to be the text's own country.
 _LONGEST_PLACE = 3  # Words.
 _FEWEST_DOCUMENTS = 20  # In which a place has its region's initials, for it to be the usual one.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -117,7 +118,7 @@ def _asked(
 ) -> Iterator[_Key]:
     """What a full name must offer, for this use to be short for it."""
     key, shown = name.key, key_of(name.written[0])
-    if name.words[0] == MRS and name.words[1:]:
+    if name.words[0] == MRS and name.words[1:] and kind is Kind.PERSON:
         yield from ((Role.WIFE, name.words[-1]), (Role.SPOUSE, key))
         return
     if is_mr:
@@ -179,19 +180,26 @@ def _offered(name: Name, is_mr: bool) -> Iterator[_Key]:
             yield from _of_place(name)
 
 
-def _of_person(words: Words) -> Iterator[_Key]:
+def _of_person(words: Words) -> list[_Key]:
     at = len(words) - 1 - (words[-1] in GENERATIONS)
-    yield from product(_BY_SURNAME, [words[at]])
-    yield from ((Role.SURNAME, " ".join(short)) for short in abbreviations(words))
-    for start in range(at + 1):
-        for end in range(start + 1, len(words) + 1):
-            if not is_initial(part := key_of(words[start:end])) and part != words[at]:
-                yield Role.PART, part
+    given, surname = words[0], words[at]
+    parts = ["".join(words[start:end]) for start, end in _stretches(len(words), at)]
     if at > 1:
-        yield Role.PART, words[0] + words[at]
-    for size in _CLIPPED:
-        if at and size + _CLIPPED_OFF <= len(words[0]):
-            yield Role.PART, words[0][:size] + words[at]
+        parts.append(given + surname)
+    if at:
+        parts += [given[:n] + surname for n in _CLIPPED if n + _CLIPPED_OFF <= len(given)]
+    return [
+        *product(_BY_SURNAME, [surname]),
+        *product([Role.SURNAME], map(" ".join, abbreviations(words))),
+        *product([Role.PART], [part for part in parts if not is_initial(part)]),
+    ]
+
+
+@cache
+def _stretches(length: int, surname: int) -> list[tuple[int, int]]:
+    """Of a name's words: all but the whole, the surname alone, and what follows it."""
+    every = ((start, end) for start in range(surname + 1) for end in range(start + 1, length + 1))
+    return [stretch for stretch in every if stretch not in ((0, length), (surname, surname + 1))]
 
 
 def _of_unspaced(word: str) -> Iterator[_Key]:

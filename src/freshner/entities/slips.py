@@ -9,6 +9,7 @@ from freshner.entities.forms import Form, Forms
 _RUNS = (("rn", "m"), ("cl", "d"), ("ii", "u"), ("vv", "w"), ("ae", "a"), ("oe", "o"), ("ue", "u"))
 _SHAPES = str.maketrans("cnl10f5h", "euiiossb")
 _SHORTEST_NAME = 6  # Letters. Shorter names differ in one letter by chance.
+_LONGEST_NAME = 100  # The work on a name grows with the square of its length.
 _LONG_WORD = 9  # In such a word any one letter may slip. Colombia and Columbia have eight.
 _OPENING = 3  # Letters of it that may not: McDonnell is not McConnell.
 _RARER = 2  # A slip of shape is at least so many times rarer than the name.
@@ -33,7 +34,11 @@ def _shape(key: str) -> str:
 
 def _mend_long_words(forms: Forms) -> None:
     """Two names are one edit apart if they are the same once each has lost at most one letter."""
-    long = [form for form in forms if max(map(len, form.words)) >= _LONG_WORD]
+    long = [
+        form
+        for form in forms
+        if _LONG_WORD <= len(form.key) <= _LONGEST_NAME and max(map(len, form.words)) >= _LONG_WORD
+    ]
     frequent: dict[str, list[Form]] = defaultdict(list)
     most: dict[tuple[str, str, str], int] = {}
     for form in long:

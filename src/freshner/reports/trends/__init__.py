@@ -33,10 +33,10 @@ def _page(trends: Trends, alone: bool) -> str:
         key=lambda entity: entity.name.casefold(),
     )
 
-    def marked(kind: str, change: Change) -> tuple[str, ...]:
+    def marked(kind: str, change: Change) -> set[str]:
         """The periods in which it is high."""
         since, at, until = map(trends.periods.index, (change.since, change.period, change.until))
-        return trends.periods[since:at] if kind == "falling" else trends.periods[at : until + 1]
+        return set(trends.periods[slice(since, at) if kind == "falling" else slice(at, until + 1)])
 
     return render(
         "trends.html",

@@ -1,6 +1,6 @@
 """The small bar charts. A page has a hundred, so the template draws them from these outlines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
@@ -66,16 +66,15 @@ class Axis:
     def has_pale_bars(self) -> bool:
         return min(self.sizes) < FEW_DOCUMENTS <= max(self.sizes)
 
-    def shares(self, documents: Mapping[str, int], marked: Sequence[str] | None = None) -> Chart:
+    def shares(self, documents: Mapping[str, int], marked: Set[str] | None = None) -> Chart:
         """Bars with few documents are pale, and set no scale. `marked` periods stand out."""
         values = [
-            sum(documents.get(period, 0) for period in bar) / max(size, 1)
+            sum(filter(None, map(documents.get, bar))) / max(size, 1)
             for bar, size in zip(self.bars, self.sizes, strict=True)
         ]
         is_pale = [self.has_pale_bars and size < FEW_DOCUMENTS for size in self.sizes]
         styles = [
-            ("marked" if marked is None or any(p in marked for p in bar) else "plain")
-            + " pale" * pale
+            ("marked" if marked is None or not marked.isdisjoint(bar) else "plain") + " pale" * pale
             for bar, pale in zip(self.bars, is_pale, strict=True)
         ]
         solid = [value * (not pale) for value, pale in zip(values, is_pale, strict=True)]

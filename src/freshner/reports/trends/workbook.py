@@ -68,6 +68,7 @@ def _spellings(entities: Sequence[Entity]) -> Rows:
         (each.text, entity.name, entity.label, each.mentions, each.automatic or entity.name)
         for entity in entities
         for each in entity.spellings
+        if each.text and entity.name  # A span of spaces has nothing to correct.
     ]
 
 

@@ -153,7 +153,10 @@ def _found(
     spans = list(chain.from_iterable(names))
     local: dict[tuple[str, str], int] = defaultdict(count().__next__)
     spelled = map(local.__getitem__, map(attrgetter("text", "label"), spans))
-    batch = _batch(corpus, names, spans, np.fromiter(spelled, np.int64, len(spans)))
+    spellings = np.fromiter(spelled, np.int64, len(spans))
+    starts = np.fromiter(map(attrgetter("start"), spans), np.int64, len(spans))
+    ends = starts + np.array([len(text) for text, _ in local], np.int64)[spellings]
+    batch = _batch(corpus, names, np.column_stack((starts, ends)), spellings)
     if keep_records and tagger:
         documents = [
             replace(d, spans=own, labelled_for=None, meta={**d.meta, TAGGED_BY: name})
@@ -165,14 +168,8 @@ def _found(
 
 
 def _batch(
-    corpus: Corpus, names: Sequence[Sequence[Span]], spans: Sequence[Span], spellings: Ints
+    corpus: Corpus, names: Sequence[Sequence[Span]], offsets: Ints, spellings: Ints
 ) -> Batch:
-    offsets = np.column_stack(
-        [
-            np.fromiter(map(attrgetter(edge), spans), np.int64, len(spans))
-            for edge in ("start", "end")
-        ]
-    )
     documents = np.repeat(np.arange(len(names)), list(map(len, names)))
     firsts, lasts = corpus.sentences[:-1], corpus.sentences[1:] - 1
     edges = np.column_stack((corpus.starts[firsts], corpus.ends[lasts]))
