@@ -1,4 +1,3 @@
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -120,19 +119,11 @@ def test_a_folder_with_only_the_ledger_goes_on_and_keeps_its_corrections(written
         written()
 
 
-def test_a_stored_ledger_still_holds_though_options_have_been_added(written, model):
-    options = (
-        "ReadOptions(format=None, encoding=None, text_field=None, date_field=None, "
-        "date_format=None, tag_column=None, tag_names=(), since=None, until=None, where={}, "
-        "retokenize=False, skip_bad=False)"
-    )
-    source, output = Path("in/a.jsonl"), Path("out/a.jsonl").stat()
-    recipe = (freshner.__version__, model.manifest.name, [], None)
-    stamp = [source.name, f"{source.resolve()} {source.stat().st_size} {source.stat().st_mtime_ns}"]
-    origin = hashlib.sha256(f"({(recipe, 'jsonl')}, {options}, {stamp})".encode()).hexdigest()
-    entry = {"name": "'a.jsonl'", "origin": origin, "output": [output.st_size, output.st_mtime_ns]}
-    Path("out", LEDGER).write_text(json.dumps(entry | {"documents": 1}))
-    assert written() == ["b", "c"]
+def test_the_files_of_an_earlier_release_are_tagged_anew_without_force(written):
+    entries = map(json.loads, Path("out", LEDGER).read_text().split())
+    Path("out", LEDGER).write_text("\n".join(json.dumps(e | {"origin": "0"}) for e in entries))
+    Path("out", ".freshner-written").unlink()
+    assert [written(), written()] == [ALL, []]
 
 
 def test_a_ledger_cut_by_a_kill_costs_one_file(written):

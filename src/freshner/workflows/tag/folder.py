@@ -93,9 +93,7 @@ class _Ledger:
 
 
 def _origin(*causes: object) -> str:
-    # Stored ledgers were made without these options, and still hold as long as none is given.
-    spelled = ascii(causes).replace(" id_field=None,", "").replace(" map={},", "")
-    return hashlib.sha256(spelled.encode()).hexdigest()
+    return hashlib.sha256(ascii(causes).encode()).hexdigest()
 
 
 def _key(name: Path) -> str:
