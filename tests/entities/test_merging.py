@@ -114,8 +114,10 @@ def test_without_documents_a_surname_joins_only_a_bearer_who_prevails():
     assert (names["Lima"], names["Costa"]) == ("Ana Lima", "Costa")
 
 
-_PIECES = ["Mr.", "Mrs", "President", "Jr", "J.", "U.S.", "The", "Inc", "Lima", "Limas", "LIMA", "Ana", "(", ",", "-", "–", "'s", "¬", "习", "1", " "]
-_TEXTS = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=4).map(" ".join)
+_PIECES = st.sampled_from(
+    "Mr.|Mrs|President|Jr|J.|U.S.|The|Inc|Lima|Limas|LIMA|Ana|(|,|-|–|'s|¬|习|1| ".split("|")  # noqa: SIM905
+)
+_TEXTS = st.lists(_PIECES, min_size=1, max_size=4).map(" ".join)
 
 
 @given(
