@@ -34,6 +34,7 @@ class Freshner:
         return self._run("train", labelled, *options)
 
     def tag(self, model: Path, text: Path, output: Path, jobs: int = 1) -> Cost:
+        output.unlink(missing_ok=True)  # A peer may have written it.
         return self._run("tag", model, text, "-o", output, "--jobs", str(jobs))
 
     def _run(self, *arguments: str | Path) -> Cost:
