@@ -167,8 +167,9 @@ SLOPE = keys("per_year interval")
 DATES = keys("first last")
 COVERAGE = keys("documents tokens undated", dates=DATES)
 WORD = keys("word a b share")
-NAME = keys("name label count example")
-CHANGE = keys("name old_label new_label old_name count examples")
+SPELLING = keys("text mentions")
+NAME = keys("name label count example", spellings=SPELLING)
+CHANGE = keys("name old_label new_label old_name count examples", spellings=SPELLING)
 LISTED = keys("name label taught found")
 REFRESH = keys(
     "of verified proved",
@@ -177,7 +178,6 @@ REFRESH = keys(
     gain=GAIN,
     learned_names=keys("name label count old_count"),
 )
-SPELLING = keys("text mentions")
 TREND = keys("name label period before after since until p_value")
 JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` prints `study`'s.
     "evaluate": EVALUATION,
