@@ -50,7 +50,7 @@ RANDOM_MARKS = (75, 150, 300, 600, 900, 1200, 1800, 2700, 4000)
 BETWEEN_ROUNDS = 50  # Actions. A person takes a minute or two for them, and the tagger seconds.
 IN_NAMES = 0.2  # The most of the actions that the person spends in the view of names,
 FREQUENT = 10  # and only on a name with so many mentions.
-TIMED = 200  # Sentences.
+TIMED = 100  # Sentences.
 
 Name = tuple[int, int, str]
 

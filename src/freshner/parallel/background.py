@@ -21,7 +21,12 @@ Held = TypeVar("Held")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; import {0}, {1}; {0}.work()"
+# Imports and labelled text make many objects and hardly any garbage, so it is collected seldom.
+_START = """import gc, sys
+gc.set_threshold(100_000)
+sys.path[:] = sys.argv[1:]
+import {0}, {1}
+{0}.work()"""
 
 
 class Background(Generic[Held]):
