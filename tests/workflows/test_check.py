@@ -4,6 +4,7 @@ import pytest
 
 import freshner
 from freshner import Document, InputError, Span
+from freshner.taggers.window.tagger import WindowTagger
 
 
 def bare(documents, **fields):
@@ -329,3 +330,15 @@ def test_a_reference_of_suggestions_must_be_fair_and_corrected(ruler, same, rand
     reference = bare(same) + freshner.suggest(ruler, same, 30, random=random)
     with pytest.raises(InputError, match=cause):
         freshner.check(ruler, bare(same), reference=reference)
+
+
+def test_a_reference_is_tagged_once_for_all_runs(reference_model, same, later, monkeypatch):
+    first, read = freshner.check(reference_model, later, reference=same), []
+    tag = WindowTagger.tag
+    monkeypatch.setattr(
+        WindowTagger,
+        "tag",
+        lambda self, batch, *a, **k: read.extend(batch) or tag(self, batch, *a, **k),
+    )
+    assert freshner.check(reference_model, later, reference=same) == first
+    assert {d.text for d in read} == {d.text for d in later}

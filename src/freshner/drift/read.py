@@ -17,7 +17,8 @@ class ReadSentences:
 
     @classmethod
     def of(cls, *parts: Keys) -> "ReadSentences":
-        return cls(np.unique(np.concatenate((cls().keys, *parts)))[:MOST_SENTENCES])
+        keys = np.sort(np.concatenate((cls().keys, *parts)))  # `np.unique` is many times slower.
+        return cls(np.delete(keys, np.flatnonzero(keys[1:] == keys[:-1]))[:MOST_SENTENCES])
 
     def __add__(self, other: "ReadSentences") -> "ReadSentences":
         return self.of(self.keys, other.keys)

@@ -26,7 +26,7 @@ from freshner.drift.mentions import (
     summed,
 )
 from freshner.model.manifest import Manifest, Teaching
-from freshner.model.profile import Profile, profile, sentences_in
+from freshner.model.profile import Profile, profile
 from freshner.model.reference import KnownNames, Reference
 from freshner.model.tagger_files import model_name
 from freshner.model.training_state import LabelledData, TrainingState
@@ -186,16 +186,16 @@ def reference_of(
         mentions.add(document.text, document.spans or ())
     listed = ({name_key(n): {label: 1} for n in entries} for label, entries in data.lists.items())
     taught = summed(mentions.counts, *listed)
-    read = sentences_in(tagger, data.documents, executor.local)
+    words_only = GivenNames(tokenizer=tagger.tokenizer)
+    labelled = profile(words_only, data.documents, "Reading the labelled text", executor.local)
     if text is None:
-        words_only = GivenNames(tokenizer=tagger.tokenizer)
-        seen = profile(words_only, data.documents, "Sampling the reference", executor.local)
-        return Reference(seen.passages, KnownNames(taught, {}, chance_of_a_new_name(taught)), read)
+        names = KnownNames(taught, {}, chance_of_a_new_name(taught))
+        return Reference(labelled.passages, names, labelled.sentences)
     seen = seen or profile(tagger, text, "Sampling the reference", executor)
     found = most_frequent(seen.names.counts, MOST_NAMES)
     old = {name for name in found if name in taught or name in known}
     usual = chance_of_a_new_name(found, seen.names.total, old)
-    read += sentences_in(tagger, text, executor)
+    read = labelled.sentences + seen.sentences
     return Reference(seen.passages, KnownNames(taught, found, usual), read)
 
 

@@ -14,12 +14,11 @@ from freshner.batches import BATCH_CHARACTERS, batches
 from freshner.document import Document, Span
 from freshner.drift.estimate import MISSED, NAMES, RIGHT, TOKENS
 from freshner.drift.mentions import Mentions
-from freshner.drift.read import ReadSentences
+from freshner.drift.read import MOST_SENTENCES, ReadSentences
 from freshner.drift.reference import Passages
 from freshner.drift.repeats import Repeats, sentence_keys
 from freshner.errors import InputError
 from freshner.kernels.compiled import Doubles, Ints, Keys, Mask
-from freshner.lexicon.archive import Archive
 from freshner.parallel.executor import Executor
 from freshner.parallel.mapreduce import (
     map_batches,
@@ -122,6 +121,7 @@ class Profile(Evidence):
         self.dates = Dates()
         self.unread = Evidence()  # Of the sentences that the tagger was not trained on.
         self.names, self.near_misses = Mentions(), Mentions()
+        self._sentences: list[Keys] = []
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -136,6 +136,10 @@ class Profile(Evidence):
     def repeated_share(self) -> float:
         return 1 - self.total(TOKENS) / self.tokens if self.tokens else 0
 
+    @property
+    def sentences(self) -> ReadSentences:
+        return ReadSentences.of(*self._sentences)
+
     def add(self, batch: _Tagged, counted: Mask) -> None:
         """`counted` are the sentences that have not been seen before."""
         self.tokens += len(batch.corpus)
@@ -144,6 +148,7 @@ class Profile(Evidence):
         self.unread.add(batch, counted & ~batch.was_read)
         batch.count(batch.names, counted, self.names)
         batch.count(batch.near_misses, counted, self.near_misses)
+        self._note([batch.fingerprints[counted]])
 
     def extend(self, later: Self) -> None:
         self.tokens += later.tokens
@@ -152,6 +157,12 @@ class Profile(Evidence):
         self.unread.extend(later.unread)
         self.names.extend(later.names)
         self.near_misses.extend(later.near_misses)
+        self._note(later._sentences)
+
+    def _note(self, fingerprints: list[Keys]) -> None:
+        self._sentences += fingerprints
+        if sum(map(len, self._sentences)) > 2 * MOST_SENTENCES:
+            self._sentences = [self.sentences.keys]
 
 
 def profile(
@@ -162,17 +173,6 @@ def profile(
     read: ReadSentences | None = None,
 ) -> Profile:
     return profiles(tagger, documents, lambda _: 0, title, executor, read)[0]
-
-
-def sentences_in(
-    tagger: Tagger, documents: Iterable[Document], executor: Executor
-) -> ReadSentences:
-    return Archive(documents, tagger.tokenizer, executor).sum(
-        "Noting what was read",
-        lambda corpus: ReadSentences.of(sentence_keys(corpus)),
-        ReadSentences.__add__,
-        ReadSentences(),
-    )
 
 
 def profiles(

@@ -41,6 +41,7 @@ _REACH = {AFFIXES: (1, 0.5, 0), NGRAMS: (1, 0, 0)}
 # Where tokens are letters, a name is known only by its pairs and triples, which are rare.
 _REACH_OF_LETTERS = dict.fromkeys(FAMILIES, (0.6, 0.6, 0.6)) | {WORDS: (2, 1.4, 1)}
 _PASSES_OVER_LETTERS = 3  # Times the epochs.
+_DROPOUT_OF_LETTERS = 0.5  # Times the setting, since a letter has few features to lose.
 
 # Softmax-margin: wrong tags are made to look better in training, so the right one must win clearly.
 # A missed name costs more, because a tagger misses more in new text than in its training text.
@@ -67,12 +68,13 @@ def fit_crf(
     `transitions` that are given stay as they are.
     """
     epochs = settings.epochs * (_PASSES_OVER_LETTERS if examples.are_letters else 1)
+    dropout = settings.dropout * (_DROPOUT_OF_LETTERS if examples.are_letters else 1)
     schedule = list(_schedule(examples, epochs, seed))
     learner = _Learner(examples, settings, seed, transitions)
 
     def minibatch(step: int) -> _Minibatch:
         random = np.random.default_rng((seed, step))
-        return _Minibatch.of(examples, schedule[step].sentences, settings.dropout, random)
+        return _Minibatch.of(examples, schedule[step].sentences, dropout, random)
 
     minibatches = map_in_order(minibatch, range(len(schedule)), min(thread_count(jobs), 2))
     with progress.step(title, len(schedule)) as advance:

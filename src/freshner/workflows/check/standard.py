@@ -12,7 +12,7 @@ from freshner.drift.reference import Passages
 from freshner.errors import InputError
 from freshner.model.gold import fair_gold
 from freshner.model.manifest import Manifest
-from freshner.model.model import Model, tagger_of
+from freshner.model.model import Model, remembering, tagger_of
 from freshner.model.profile import profile
 from freshner.model.reference import KnownNames, Reference
 from freshner.parallel.executor import Executor
@@ -44,9 +44,8 @@ def reference_for(
             return stored, _density(model.manifest, stored.names)
         return Reference(Passages.none(), KnownNames({}, {}, None)), 0
     text = given if model else with_predictions(given)
-    seen = profile(
-        tagger_of(model) if model else GivenNames(), text, "Reading the reference", executor
-    )
+    tagger = tagger_of(remembering(model)) if model else GivenNames()
+    seen = profile(tagger, text, "Reading the reference", executor)
     if not seen.passages.words:
         raise InputError("the reference has no words. Give text on which the tagger worked well.")
     known = stored.names if stored else KnownNames({}, {}, None)
@@ -95,7 +94,7 @@ class Measured:
             raise InputError(
                 "the gold and the reference have no label in common. Label them alike."
             )
-        tagged = list(model.pipe(gold, jobs=jobs))
+        tagged = list(remembering(model).pipe(gold, jobs=jobs))
         require_corrected(gold, tagged, model.manifest.dev_f1)
         pairs = list(zip(gold, tagged, strict=True))
         return cls(score_documents(gold, tagged, labels=labels), labels, pairs)
