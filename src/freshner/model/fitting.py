@@ -120,7 +120,8 @@ def finished(method: str, trial: Trial) -> Fitted:
     trainer, data = trial.trainer, trial.data
     if data.dev or not trial.gold:  # Its one tagger has learned all there is.
         tagger = trainer.completed(trial.tagger, data.taught)
-        trial = replace(trial, taggers=[tagger], predicted=_predicted(tagger, trial.gold))
+        if tagger is not trial.tagger:
+            trial = replace(trial, taggers=[tagger], predicted=_predicted(tagger, trial.gold))
     if not trial.gold:
         logger.warning(
             "The model is not validated: there is no labelled text, or too little, to score it on. "
