@@ -20,6 +20,18 @@ def test_every_command_has_help_and_takes_quiet(run, command):
     assert not re.search(r"\.\.\.[]}]", outcome.out)
 
 
+def test_the_help_lists_each_command_once_under_its_task(run):
+    shown = run("--help").out
+    assert re.findall(r"^  (\w+)  ", shown, re.MULTILINE) == COMMANDS
+    assert re.search(r"^Keep it fresh:\n  check ", shown, re.MULTILINE)
+
+
+def test_the_reading_options_stand_apart_from_a_commands_own(run):
+    own, reading = run("tag --help").out.split("Reading the input:")
+    assert ("--fixes" in own, "--encoding" in own, "--encoding" in reading) == (True, False, True)
+    assert "<str>" not in own
+
+
 @pytest.mark.parametrize("line", ["--help", "tag --help", "convert gold.jsonl -o out.csv"])
 def test_help_and_convert_import_no_slow_library(start, line):
     process = start(line, {"PYTHONPROFILEIMPORTTIME": "1"})

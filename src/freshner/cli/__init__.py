@@ -2,10 +2,9 @@
 
 import gc
 import os
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
 from freshner.cli import (
     check,
@@ -27,48 +26,31 @@ from freshner.cli import (
     trends,
 )
 from freshner.cli.bars import showing_progress
+from freshner.cli.help import Command, Commands
 from freshner.cli.process import prepare_streams, reporting_errors, stopping_cleanly
 from freshner.cli.terminal import be_quiet, showing_messages
 from freshner.version import __version__
 
-
-class _Commands(TyperGroup):
-    """Tidies the help, and lets `--quiet` stand after a command's name as well as before it."""
-
-    def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        for command in self.commands.values():
-            command.params += [option for option in self.params if option.name == "quiet"]
-            command.short_help = (command.help or "").partition("\n\n")[0]  # Whole, not cut off.
-            for argument in command.params:
-                if argument.nargs != 1 and argument.metavar:  # Typer adds brackets and dots too.
-                    argument.metavar = argument.metavar.strip("[].")
-
+_TASKS = {
+    "Start here": {"demo": demo},
+    "Make a tagger": {"train": train, "label": label, "suggest": suggest},
+    "Find names": {"tag": tag, "trends": trends, "serve": serve},
+    "Keep it fresh": {"check": check, "refresh": refresh, "diff": diff},
+    "Measure": {"eval": evaluate, "score": score, "study": study, "compare": compare},
+    "Models and files": {"info": info, "names": names, "convert": convert},
+}
 
 app = typer.Typer(
-    cls=_Commands,
+    cls=Commands,
+    epilog="For the options of a command: freshner COMMAND --help",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich's help takes half as long again to appear.
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command("demo")(demo.command)
-app.command("train")(train.command)
-app.command("tag")(tag.command)
-app.command("trends")(trends.command)
-app.command("serve")(serve.command)
-app.command("eval")(evaluate.command)
-app.command("score")(score.command)
-app.command("compare")(compare.command)
-app.command("study")(study.command)
-app.command("check")(check.command)
-app.command("refresh")(refresh.command)
-app.command("diff")(diff.command)
-app.command("suggest")(suggest.command)
-app.command("label")(label.command)
-app.command("names")(names.command)
-app.command("info")(info.command)
-app.command("convert")(convert.command)
+for _task, _modules in _TASKS.items():
+    for _name, _module in _modules.items():
+        app.command(_name, cls=Command, rich_help_panel=_task)(_module.command)
 
 
 def _show_version(asked: bool) -> None:

@@ -21,7 +21,7 @@ def _reading(kind: Any, flag: str, metavar: str | None, meaning: str) -> Any:
 
 
 _TEXT = str | None
-_READING = {
+READING = {
     "format": _reading(_TEXT, "--from", "FORMAT", "The format, if the file does not show it."),
     "encoding": _reading(_TEXT, "--encoding", "NAME", "Of every file. By default, UTF-8."),
     "text_field": _reading(_TEXT, "--text-field", "KEY", "The field that holds the text."),
@@ -98,7 +98,7 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
-        given = {name: value for name in _READING if (value := arguments.pop(name))}
+        given = {name: value for name in READING if (value := arguments.pop(name))}
         given["where"] = assignments("--where", given.get("where"))
         renames = assignments("--map", given.pop("map", None))
         command(Reading(given, renames), **arguments)
@@ -111,7 +111,7 @@ def reads(command: Callable[..., None]) -> Callable[..., None]:
             default=False if name in _FLAGS else None,
             annotation=annotation,
         )
-        for name, annotation in _READING.items()
+        for name, annotation in READING.items()
     ]
     wrapper.__signature__ = inspect.Signature(declared + shared)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {

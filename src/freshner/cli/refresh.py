@@ -13,7 +13,9 @@ from freshner.errors import GateError, InputError
 @reads
 def command(
     reading: Reading,
-    model: Annotated[str, typer.Argument(metavar="MODEL", help="It is left as it is.")],
+    model: Annotated[
+        str, typer.Argument(metavar="MODEL", help="The model to start from. It is left as it is.")
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="NEW", help="The folder for the new model.")
     ],
