@@ -7,7 +7,7 @@ from pathlib import Path
 from freshner.arguments import checked
 from freshner.data.fixes import Fixes
 from freshner.extras import optional
-from freshner.model.model import AnyModel, Model, fixed, opened
+from freshner.model.model import AnyModel, Model, fixed, for_tagging, opened
 
 
 @checked
@@ -30,7 +30,7 @@ def serve(
     from freshner.web.watched import Watched
 
     def load() -> Model:
-        return fixed(opened(model).tag_only(), fixes)
+        return fixed(for_tagging(opened(model)), fixes)
 
     paths = [Path(p).expanduser() for p in (model, fixes) if isinstance(p, str | os.PathLike)]
     with listening(host, port) as listener:

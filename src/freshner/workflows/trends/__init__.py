@@ -12,7 +12,7 @@ from freshner.errors import InputError
 from freshner.io import Documents, LabelMap, Source, documents_of, relabelled
 from freshner.io.bursts import read_once
 from freshner.io.writing.guard import Guard
-from freshner.model.model import AnyModel, opened, with_fixes, with_map
+from freshner.model.model import AnyModel, for_tagging, opened, with_fixes, with_map
 from freshner.parallel.executor import executor_for
 from freshner.workflows.trends import ageing
 from freshner.workflows.trends.boilerplate import counted_sentences
@@ -54,7 +54,7 @@ def trends(
     renames, guard = LabelMap.of(map), Guard(force)
     source = documents_of(documents if model is not None else relabelled(documents, renames))
     given = Aliases.of(aliases, source.options.encoding if isinstance(source, Source) else None)
-    loaded = None if model is None else opened(model).tag_only()
+    loaded = None if model is None else for_tagging(opened(model))
     tagger = loaded and with_map(loaded, renames)
     if tagger and fixes is not None:
         tagger = with_fixes(tagger, fixes_in(fixes, tagger.labels, source))
