@@ -4,6 +4,7 @@ import pytest
 
 import freshner
 from freshner import InputError
+from freshner.data.fair_sample import is_confirmed
 from freshner.model.model import training_of
 
 
@@ -45,3 +46,10 @@ def test_a_file_with_only_one_part_says_what_is_missing(lookup, later_news):
         freshner.train(of_kind(later_news(2), "random", confirmed="2030"))
     with pytest.raises(InputError, match="fair sample has no names yet"):
         freshner.evaluate(lookup, of_kind(later_news(2), "doubtful", confirmed="2030"))
+
+
+def test_new_predictions_do_not_inherit_a_persons_confirmation(model, news):
+    meta = {"suggested": "random", "confirmed": "2026-01-02T03:04:05Z"}
+    answered = [replace(document, meta=meta) for document in news(10, seed=77)]
+    for predicted in (model.pipe(answered), freshner.suggest(model, answered, n=3, random=True)):
+        assert set(map(is_confirmed, predicted)) == {False}

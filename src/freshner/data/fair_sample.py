@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from freshner.document import Document
+from freshner.document import TAGGED_BY, Document
 from freshner.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,9 @@ def is_doubtful(document: Document) -> bool:
 
 
 def is_confirmed(document: Document) -> bool:
-    return bool(document.meta.get(CONFIRMED)) and SUGGESTED in document.meta
+    """Tagging a record again replaces the names that the person saw."""
+    meta = document.meta
+    return bool(meta.get(CONFIRMED)) and SUGGESTED in meta and TAGGED_BY not in meta
 
 
 def fair_part(gold: Sequence[Document]) -> list[Document]:

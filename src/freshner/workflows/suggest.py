@@ -8,6 +8,7 @@ from freshner import progress
 from freshner.arguments import checked
 from freshner.batches import batches
 from freshner.data.choosing import RandomSampler, UncertaintySampler
+from freshner.data.fair_sample import CONFIRMED
 from freshner.data.sentences import Sentences
 from freshner.document import TAGGED_BY, Document, Span
 from freshner.drift.repeats import Repeats
@@ -73,7 +74,8 @@ def suggest(
 
 
 def _to_correct(document: Document, kind: str) -> Document:
-    """Without the marks of a prediction, which would be false once it is corrected."""
-    meta = {key: value for key, value in document.meta.items() if key != TAGGED_BY}
+    """Without the marks of a prediction, which would be false once it is corrected, or of an
+    earlier answer, which is false until then."""
+    meta = {key: value for key, value in document.meta.items() if key not in (TAGGED_BY, CONFIRMED)}
     spans = [Span(span.start, span.end, span.label) for span in document.spans or ()]
     return replace(document, spans=spans, meta=meta | {"suggested": kind})

@@ -9,6 +9,7 @@ from freshner.io import read
 
 TAGGED = {"tagged_by": "hf:my models/ner=é 100%"}
 SUGGESTED = {"excerpt_of": "a 1", "suggested": "doubtful"}
+CONFIRMED = {"confirmed": "2026-01-02T03:04:05Z"}
 OUTPUTS = [
     ("a.json", None),
     ("a.conll", None),
@@ -26,7 +27,7 @@ OUTPUTS = [
 def test_each_document_keeps_its_own_marks(tmp_path, marked, names, name, to):
     if name == "a.spacy":
         pytest.importorskip("spacy")
-    metas = [{}, TAGGED, {}, SUGGESTED]
+    metas = [{}, TAGGED, {}, SUGGESTED if to == "marked" else SUGGESTED | CONFIRMED]
     convert([marked("[Ana PER] left", meta=meta) for meta in metas], tmp_path / name, to=to)
     documents = list(read(tmp_path / name))
     assert [document.meta for document in documents] == metas

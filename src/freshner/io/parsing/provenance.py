@@ -7,7 +7,7 @@ from freshner.document import LABELLED_FOR, TAGGED_BY, Document
 from freshner.io.parsing.records import Record
 
 SAMPLE_KEYS = ("excerpt_of", "suggested")
-KEYS = (*SAMPLE_KEYS, TAGGED_BY)
+KEYS = (*SAMPLE_KEYS, "confirmed", TAGGED_BY)
 
 
 def marks_of(document: Document) -> Record:
