@@ -54,8 +54,14 @@ def test_no_text_and_no_doubt_give_finite_figures(text):
 
 
 def test_labels_as_precise_as_the_method_count_for_half():
-    both = Estimate(0.70, 0.06).corrected(Estimate(0.62, 0.06), expected=0.60)
+    both = Estimate(0.70, 0.06).corrected(Estimate(0.69, 0.06), expected=0.64)
     assert (both.f1, both.margin) == pytest.approx((0.71, 0.06 / math.sqrt(2)))
+
+
+@pytest.mark.parametrize("expected", [0.1, 0.5, 0.7, 0.99])
+def test_a_wild_guess_about_a_small_sample_does_not_carry_the_estimate_away(expected):
+    both = Estimate(0.80, 0.06).corrected(Estimate(0.86, 0.11), expected)
+    assert 0.80 <= both.f1 < 0.86 + 0.11 / 2
 
 
 def test_labels_that_refute_the_method_prevail():

@@ -47,8 +47,11 @@ class Estimate:
 
         The sample's error is evidence of the method's bias, and each is weighed by its precision.
         An error too large for both margins shows that the method's is too narrow here.
+        A fair sample differs from the text only by chance, so the more that `expected` exceeds
+        chance in its distance from this estimate, the less of that distance is believed.
         """
-        error, noise = measured.f1 - expected, measured.margin**2
+        gap, noise = expected - self.f1, measured.margin**2
+        error = measured.f1 - self.f1 - gap * noise / (noise + gap**2)
         doubt = max(self.margin**2, (_Z * error) ** 2 - noise)
         trust = doubt / (doubt + noise)
         return Estimate(min(max(self.f1 + trust * error, 0), 1), (trust * noise) ** 0.5)
