@@ -62,3 +62,18 @@ def test_users_text_stays_text_in_the_page_the_terminal_and_the_workbook(run, he
     book = openpyxl.load_workbook("report/entities.xlsx")
     cells = [cell for sheet in book for row in sheet.rows for cell in row]
     assert {cell.data_type for cell in cells if str(cell.value).startswith("=")} == {"s"}
+
+
+@pytest.mark.parametrize("target", ["Acme Works", "Acme", "Ana Jordan", "Somebody"])
+def test_a_workbook_given_back_again_changes_nothing(run, marked, target):
+    texts = ["[Jordan PER] spoke.", "In [Jordan LOC].", "[Acme Works ORG] is [Acme ORG]."]
+    freshner.convert([marked(text) for text in texts], "in.jsonl")
+    run("trends in.jsonl -o first")
+    book = openpyxl.load_workbook("first/entities.xlsx")
+    for spelling, entity, label, *_ in book["Spellings"].rows:
+        if (spelling.value, label.value) == ("Jordan", "PER"):
+            entity.value = target
+    book.save("corrected.xlsx")
+    second = run("trends in.jsonl -o second --aliases corrected.xlsx --json").json
+    assert counts(second)["Jordan"] == 1
+    assert run("trends in.jsonl -o third --aliases second/entities.xlsx --json").json == second

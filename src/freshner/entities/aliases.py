@@ -24,6 +24,7 @@ GivenAliases = AnyPath | Mapping[str, str]
 SPELLING, ENTITY, LABEL = "spelling", "entity", "label"
 # In the workbook, the entity that the merging chose. A row that still has it corrects nothing.
 AUTOMATIC = "automatic"
+AUTOMATIC_LABEL = "automatic label"  # That entity's, in a row that was corrected in an earlier run.
 
 _SEPARATORS = ",;\t"
 _SHAPE = 'Write spelling,entity as in Ike,Dwight Eisenhower or "Smith, Inc.",Smith.'
@@ -34,6 +35,7 @@ class Alias(NamedTuple):
     entity: str
     label: str  # Chooses among entities that have the same spelling. It may be empty.
     automatic: str  # If not empty, only the entity with this name is meant.
+    automatic_label: str  # If not empty, this chooses, and `label` is what the row came to.
     place: str
 
 
@@ -71,14 +73,19 @@ class Aliases:
         if not self.rows:
             return {}
         keys = [name_key(merge.spelling) for merge in merges]
-        asked = dict(self._matches(merges, keys))
+        rows = self._matches(merges, keys)
+        asked = {at: _chosen(merges[at], fitting) for at, fitting in rows.items()}
+        settled = {at: r.label for at, (r, *_) in rows.items() if r.automatic_label and r.label}
         moved = {merges[at][1:]: to for at, to in asked.items() if _is_name(merges[at])}
         homes = _homes(merges, keys, asked)
+        for at, to in asked.items():  # A spelling that is to be an entity's name is its home.
+            if keys[at] == name_key(to) and (at in settled or not homes[keys[at]]):
+                homes[keys[at]].insert(0, Merge(to, to, settled.get(at, merges[at].label)))
         targets = {}
         for at, to in asked.items():
-            found = homes.get(name_key(to), [])
-            home = next((h for h in found if h.label == merges[at].label), next(iter(found), None))
-            targets[at] = to, (home or merges[at]).label
+            found, label = homes.get(name_key(to), []), settled.get(at, merges[at].label)
+            home = next((h for h in found if h.label == label), next(iter(found), None))
+            targets[at] = to, home.label if home else label
             if home:
                 moved.setdefault(home[1:], to)
         labels = {
@@ -90,7 +97,7 @@ class Aliases:
             if merge[1:] in moved
         } | targets
 
-    def _matches(self, merges: Sequence[Merge], keys: Sequence[str]) -> Iterator[tuple[int, str]]:
+    def _matches(self, merges: Sequence[Merge], keys: Sequence[str]) -> dict[int, list[Alias]]:
         """A row that fits no spelling to the letter is for those that differ in case or marks."""
         exact: dict[str, list[int]] = defaultdict(list)
         for at, key in enumerate(keys):
@@ -104,7 +111,8 @@ class Aliases:
         for row in self.rows:
             places = exact.get(name_key(row.spelling)) or loose.get(_loose(row.spelling), [])
             meant = [at for at in places if row.automatic in ("", merges[at].entity)]
-            for at in [at for at in meant if merges[at].label == row.label] or meant:
+            label = row.automatic_label or row.label
+            for at in [at for at in meant if merges[at].label == label] or meant:
                 rows[at].append(row)
             unused += [row] * (not places)
         if unused:
@@ -112,7 +120,7 @@ class Aliases:
                 "%s: no name in the text is spelled %r. Such aliases, which change nothing: %d.",
                 unused[0].place, unused[0].spelling, len(unused),
             )  # fmt: skip
-        return ((at, _chosen(merges[at], fitting)) for at, fitting in rows.items())
+        return rows
 
 
 def _is_name(merge: Merge) -> bool:
@@ -161,13 +169,15 @@ def _aliases_in(file: InputFile) -> Iterator[Alias]:
 
 
 def _alias(place: str, row: Mapping[str, object]) -> Alias:
-    cells = [row.get(column, "") for column in (SPELLING, ENTITY, LABEL, AUTOMATIC)]
-    spelling, entity, label, automatic = (
+    cells = [
+        row.get(column, "") for column in (SPELLING, ENTITY, LABEL, AUTOMATIC, AUTOMATIC_LABEL)
+    ]
+    spelling, entity, label, automatic, automatic_label = (
         " ".join(cell.split()) if isinstance(cell, str) else "" for cell in cells
     )
     if not spelling or not entity:
         raise InputError(f"{cells[:2]!r:.80} is not a spelling and an entity. {_SHAPE}", place)
-    return Alias(spelling, entity, label, automatic, place)
+    return Alias(spelling, entity, label, automatic, automatic_label, place)
 
 
 def _headings(row: Row) -> list[str]:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 
-from freshner.entities.aliases import AUTOMATIC, ENTITY, LABEL, SPELLING
+from freshner.entities.aliases import AUTOMATIC, AUTOMATIC_LABEL, ENTITY, LABEL, SPELLING
 from freshner.io.writing import workbook
 from freshner.io.writing.sheet import Rows, Table
 from freshner.reports.trends import findings
@@ -40,7 +40,7 @@ def as_workbook(trends: Trends) -> bytes:
         header = ("name", "label", "change", "period", "before", "after", "since", "until")
         tables["Changes"] = _table(header, changes)
     tables["Spellings"] = _table(
-        (SPELLING, ENTITY, LABEL, "mentions", AUTOMATIC), _spellings(listed)
+        (SPELLING, ENTITY, LABEL, "mentions", AUTOMATIC, AUTOMATIC_LABEL), _spellings(listed)
     )
     tables["About"] = _table(("about",), [(line,) for line in _about(trends, len(listed))])
     workbook.write(tables, file := io.BytesIO(), shares=True)
@@ -65,7 +65,14 @@ def _table(header: Sequence[str], rows: Rows) -> Table:
 
 def _spellings(entities: Sequence[Entity]) -> Rows:
     return [
-        (each.text, entity.name, entity.label, each.mentions, each.automatic or entity.name)
+        (
+            each.text,
+            entity.name,
+            entity.label,
+            each.mentions,
+            each.automatic or entity.name,
+            each.automatic_label,
+        )
         for entity in entities
         for each in entity.spellings
         if each.text and entity.name  # A span of spaces has nothing to correct.
@@ -78,7 +85,7 @@ def _about(trends: Trends, listed: int) -> list[str]:
         f"{findings.scope(trends)} {part * (listed < len(trends.entities))}",
         "Entities: the documents that name each entity, in all and in each period. Empty is none.",
         "Shares: the leaders' share of each period's documents. A repeated sentence counts once.",
-        "Spellings: to move a spelling, change its cell under entity. Leave automatic as it is.",
+        "Spellings: to move a spelling, change its cell under entity. Leave its other cells alone.",
         "Then save the workbook under another name, and give it to freshner trends --aliases.",
         *trends.notes,
     ]

@@ -65,19 +65,23 @@ def _spellings(text: Text, resolved: Resolved) -> Iterator[list[Spelling]]:
     order = np.argsort(resolved.entity_of, kind="stable")
     bounds = np.searchsorted(resolved.entity_of[order], np.arange(len(resolved.entities) + 1))
     texts = [" ".join(text.spellings[at].text.split()) for at in resolved.spellings[order].tolist()]
-    automatic = map(resolved.automatic.get, order.tolist())
-    found = list(map(Spelling, texts, resolved.mentions[order].tolist(), automatic))
+    found = [
+        Spelling(spelled, mentions, *resolved.automatic.get(at, (None, None)))
+        for spelled, mentions, at in zip(
+            texts, resolved.mentions[order].tolist(), order.tolist(), strict=True
+        )
+    ]
     for start, end in pairwise(bounds.tolist()):
         yield found[start:end] if end - start == 1 else _summed(found[start:end])
 
 
 def _summed(spellings: Sequence[Spelling]) -> list[Spelling]:
-    totals: dict[tuple[str, str | None], int] = {}
+    totals: dict[tuple[str, str | None, str | None], int] = {}
     for each in spellings:
-        key = each.text, each.automatic
+        key = each.text, each.automatic, each.automatic_label
         totals[key] = totals.get(key, 0) + each.mentions
     ranked = sorted(totals.items(), key=lambda item: -item[1])
-    return [Spelling(text, mentions, automatic) for (text, automatic), mentions in ranked]
+    return [Spelling(text, mentions, *automatic) for (text, *automatic), mentions in ranked]
 
 
 def _by_period(table: csr_array, periods: Sequence[str]) -> Iterator[dict[str, int]]:

@@ -26,7 +26,7 @@ class Resolved:
     spellings: Ints  # (merges,)
     entity_of: Ints  # (merges,)
     mentions: Ints  # (merges,)
-    automatic: dict[int, str]  # For each merge that an alias changed, the entity that it had.
+    automatic: dict[int, tuple[str, str]]  # For each merge that an alias moved, its entity before.
     _batches: Spool[Batch]
     _settled: Spool[tuple[Ints, Mask]]
 
@@ -51,7 +51,7 @@ def resolve(text: Text, timeline: Timeline, aliases: Aliases, stack: ExitStack) 
 
     found = [(names[number].text, names[number].label) for number in name_of.tolist()]
     changed = _overruled(aliases, text, names, spellings, name_of, mentions)
-    automatic = {at: found[at][0] for at, to in changed.items() if to[0] != found[at][0]}
+    automatic = {at: found[at] for at, to in changed.items() if to[0] != found[at][0]}
     numbers: dict[tuple[str, str], int] = {}
     entities = (changed.get(at, entity) for at, entity in enumerate(found))
     entity_of = np.array([numbers.setdefault(e, len(numbers)) for e in entities], np.int64)

@@ -22,6 +22,7 @@ class Spelling(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     text: str
     mentions: int
     automatic: str | None = None  # The entity that it would be in, if an alias had not moved it.
+    automatic_label: str | None = None  # That entity's.
 
 
 @dataclass(frozen=True)
