@@ -31,7 +31,8 @@ CALLS = {
         seed=0, jobs=None, cluster=None""",
     "convert": "documents, output, *, to=None, map=None, force=False",
     "demo": "*, seed=0, jobs=None",
-    "diff": """a, b, documents, *, gold=None, labels=None, map=None, tolerance=None, top=10, seed=0,
+    "diff": """a, b, documents, *, gold=None, labels=None, map=None, tolerance=None, swap=False,
+        top=10, seed=0,
         jobs=None""",
     "evaluate": """model, gold, *, labels=None, metric='exact', map=None, fixes=None,
         allow_taught=False, seed=0, jobs=None""",
@@ -112,7 +113,7 @@ COMMANDS = {  # Each takes -q and --quiet too.
         --seed --jobs --cluster --json {TEACHER} {READING}""",
     "refresh": f"""-o --output --labelled --gold --force --seed --jobs --cluster --json {TEACHER}
         {READING}""",
-    "diff": f"--gold --labels --tolerance --top --seed --jobs --json {READING}",
+    "diff": f"--gold --labels --tolerance --swap --top --seed --jobs --json {READING}",
     "suggest": f"-o --output -n --to --random --force --seed --jobs {READING}",
     "label": f"-o --output --model --labels --teacher --port --browser --seed {READING}",
     "names": "--top --json",
@@ -241,7 +242,7 @@ JSON = {  # By function. `train --json` prints `info`'s, and `demo --json` print
         entities=keys(
             """name label mentions documents by_period distinct_documents distinct_by_period
             ambiguous""",
-            spellings=SPELLING | keys("automatic"),
+            spellings=SPELLING | keys("automatic automatic_label"),
             examples=keys("before name after id date"),
             named_with=keys("name label documents"),
         ),

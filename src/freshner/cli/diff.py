@@ -4,7 +4,7 @@ import typer
 
 from freshner.cli import options
 from freshner.cli.reading import Reading, reads
-from freshner.cli.terminal import print_json
+from freshner.cli.terminal import print_json, say
 from freshner.errors import GateError
 
 
@@ -23,6 +23,13 @@ def command(
             help="Exit with 3 unless --gold proves that B loses less than this, such as 0.02.",
         ),
     ] = None,
+    swap: Annotated[
+        bool,
+        typer.Option(
+            "--swap",
+            help="If --tolerance is met, A and B change places on the disk. `serve` takes that up.",
+        ),
+    ] = False,
     top: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many changes of each kind to list.")
     ] = 10,
@@ -30,7 +37,7 @@ def command(
     jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
-    """Show which names are gained, lost and relabelled from one model to another."""
+    """Show what a new model changes, prove it no worse, and swap it in."""
     from freshner import diff
     from freshner.cli.views.diff import show_diff
 
@@ -41,6 +48,7 @@ def command(
         gold=reading.labels(gold),
         labels=labels,
         tolerance=tolerance,
+        swap=swap,
         top=top,
         map=reading.map,
         seed=seed,
@@ -49,3 +57,5 @@ def command(
     (print_json if json else show_diff)(result)
     if result.no_worse is False:
         raise GateError(f"B is not proved to be within --tolerance {tolerance} of A.")
+    if swap:
+        say(f"Swapped: {a} is now {result.b}, and the old model, {result.a}, is in {b}.")

@@ -21,8 +21,8 @@ Value = TypeVar("Value")
 _REGULAR = """
     aliases allow_taught by cluster date_field date_format dev encoding fixes force gold id_field
     jobs labelled labels map mentions method metric model names on output port random reference
-    retokenize sample_words seed since skip_bad splits tag_column tag_names tag_only teacher
-    teacher_words text text_field to tolerance top until vectors where
+    retokenize sample_words seed since skip_bad splits swap tag_column tag_names tag_only
+    teacher teacher_words text text_field to tolerance top until vectors where
 """
 FLAGS = {keyword: "--" + keyword.replace("_", "-") for keyword in _REGULAR.split()} | {
     "format": "--from",

@@ -23,6 +23,7 @@ from freshner.scoring.scores import (
 )
 from freshner.workflows.diff.changes import Changes
 from freshner.workflows.diff.result import Diff
+from freshner.workflows.diff.swap import Swap
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ def diff(
     labels: Collection[str] | None = None,
     map: Mapping[str, str] | None = None,
     tolerance: float | None = None,
+    swap: bool = False,
     top: int = 10,
     seed: int = 0,
     jobs: int | None = None,
@@ -45,6 +47,7 @@ def diff(
 
     With `gold`, also both models' scores on it, for `labels` or all, and the gain with its paired
     interval. With `tolerance` too, `no_worse` says if the interval rules out so large a fall in F1.
+    If it does, `swap` makes the models change places on the disk, so that `b` is where `a` was.
     """
     if top < 1:
         raise InputError(f"`top=` must be 1 or more, not {top}.")
@@ -54,6 +57,9 @@ def diff(
         raise InputError(
             f"`tolerance=` is a share of F1 above 0, such as 0.02 for 2 points, not {tolerance}."
         )
+    if swap and tolerance is None:
+        raise InputError("`swap=True` acts on a proof. Give `gold=` and `tolerance=0.02` too.")
+    places = Swap.of(a, b) if swap else None
     renames = LabelMap.of(map)
     a, b = (with_map(opened(model), renames.for_model()) for model in (a, b))
     if set(a.labels).isdisjoint(b.labels):
@@ -75,6 +81,8 @@ def diff(
         for old, new in zip(a.pipe(for_a, jobs=jobs), b.pipe(for_b, jobs=jobs), strict=True):
             changes.add(old.text, old.spans or (), new.spans or ())
             advance(1)
+    if places and no_worse:
+        places.make(a.manifest.name, b.manifest.name)
     return Diff(
         a=a.manifest.name,
         b=b.manifest.name,
