@@ -26,7 +26,7 @@ def test_lists_and_an_archive_give_the_people_of_each_year_and_a_score(follow, t
     corrected = truth[100:150]  # Stands in for the reader's work on the sample.
     freshner.convert(corrected, tmp_path / "corrected.csv", to="marked")
 
-    *_, scores = follow("archive.md", {"-n 600": "-n 50"})
+    *_, scores = follow("docs/guides/archive.md", {"-n 600": "-n 50"})
 
     header, *rows = openpyxl.load_workbook(tmp_path / "report" / "entities.xlsx")["Entities"].values
     rows = [dict(zip(header, row, strict=True)) for row in rows if row[1] == "PER"]

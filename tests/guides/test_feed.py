@@ -40,7 +40,7 @@ def tagger(tmp_path, news, later_news):
 
 
 def test_the_job_fails_on_aged_text_and_the_replacement_is_proved(follow, tagger, tmp_path):
-    _, _, gate, _, proof, names = follow("feed.md", {"spacy:en_core_web_lg": tagger})
+    _, _, gate, _, proof, names = follow("docs/guides/feed.md", {"spacy:en_core_web_lg": tagger})
 
     fresh, aged = (
         json.loads((tmp_path / "reports" / month / "report.json").read_text())
