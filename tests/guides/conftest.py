@@ -99,6 +99,7 @@ def command(scratch, monkeypatch, capsys):
 @pytest.fixture
 def shell(command, scratch):
     """Runs a script, which must succeed, and gives what it printed."""
+    path = os.pathsep.join((str(Path(sys.executable).parent), os.environ["PATH"]))
 
     def run(script):
         (requests, request), (reply, replies) = os.pipe(), os.pipe()
@@ -108,7 +109,7 @@ def shell(command, scratch):
             (scratch / "messages").open("w") as messages,
             subprocess.Popen(
                 ["bash", "-c", _PRELUDE + script],
-                env=os.environ | channel,
+                env=os.environ | channel | {"PATH": path},
                 pass_fds=(request, reply),
                 stdin=subprocess.DEVNULL,
                 stdout=printed,

@@ -8,11 +8,23 @@ import freshner
 spacy = pytest.importorskip("spacy")
 
 ONTONOTES = {"PER": "PERSON", "LOC": "GPE", "ORG": "ORG"}
+NEW_SHAPES = [
+    "The minister [{} van der {} PER] flew to [{} LOC] on Monday.",
+    "Shares of [{} and Sons ORG] fell again in [{} on Sea LOC] all night.",
+]
 
 
 def renamed(document, month):
     spans = [freshner.Span(s.start, s.end, ONTONOTES[s.label]) for s in document.spans]
     return replace(document, spans=spans, date=f"{month}-15")
+
+
+def ruler(folder, known):
+    nlp = spacy.blank("en")
+    patterns = [{"label": s.label, "pattern": s.text} for d in known for s in d.spans]
+    nlp.add_pipe("entity_ruler").add_patterns([*patterns, {"label": "DATE", "pattern": "Monday"}])
+    nlp.to_disk(folder)
+    return f"spacy:{folder.name}"
 
 
 @pytest.fixture
@@ -32,16 +44,31 @@ def tagger(tmp_path, news, later_news):
             (tmp_path / folder).mkdir(exist_ok=True)
             freshner.convert(written, tmp_path / folder / f"{month}.jsonl")
         known += documents[::2] if month == "2026-01" else documents[1:]
-    nlp = spacy.blank("en")
-    patterns = [{"label": s.label, "pattern": s.text} for d in known for s in d.spans]
-    nlp.add_pipe("entity_ruler").add_patterns([*patterns, {"label": "DATE", "pattern": "Monday"}])
-    nlp.to_disk(tmp_path / "pipeline")
-    return "spacy:pipeline"
+    return ruler(tmp_path / "pipeline", known)
 
 
-def test_the_job_fails_on_aged_text_and_the_replacement_is_proved(follow, tagger, tmp_path):
-    _, _, gate, _, proof, names = follow("docs/guides/feed.md", {"spacy:en_core_web_lg": tagger})
+@pytest.fixture
+def teacher(tmp_path, news):
+    """Writes the served model, a month whose names are of new shapes, and gold like that month."""
+    old = [renamed(document, "2024-01") for document in news(240, seed=1)]
+    freshner.train(old[:180], dev=old[180:], jobs=1).save(tmp_path / "model")
+    month, gold = (
+        [renamed(document, "2026-02") for document in news(count, seed, sentences=NEW_SHAPES)]
+        for count, seed in ((120, 6), (40, 7))
+    )
+    freshner.convert([replace(d, spans=None) for d in month], tmp_path / "feed" / "2026-02.jsonl")
+    freshner.convert(gold, tmp_path / "gold.jsonl")
+    return ruler(tmp_path / "teacher", old + month)
 
+
+def test_an_aged_model_is_swapped_and_a_slow_tagger_is_replaced(follow, tagger, teacher, tmp_path):
+    old = freshner.info(tmp_path / "model").name
+    small = {"spacy:en_core_web_lg": tagger, "hf:dslim/bert-base-NER": teacher}
+
+    _, _, _, gate, _, proof, names = follow("docs/guides/feed.md", small)
+
+    assert freshner.info(tmp_path / "other").name == old
+    assert freshner.info(tmp_path / "model").refresh.of == old
     fresh, aged = (
         json.loads((tmp_path / "reports" / month / "report.json").read_text())
         for month in ("2024-02", "2026-01")

@@ -24,7 +24,9 @@ def test_the_guide_leads_from_hipes_files_to_all_that_its_latex_needs(follow, tm
         text = "TOKEN\tNE-COARSE-LIT\tMISC\n" + "".join(article(year, number) for year in YEARS)
         (tmp_path / "hipe2020" / f"de-{part}.tsv").write_text(text)
 
-    years, shown, seeds, _ = follow("docs/guides/paper.md", {"seed=seed": 'seed=seed, method="lookup"'})
+    years, shown, seeds, _ = follow(
+        "docs/guides/paper.md", {"seed=seed": 'seed=seed, method="lookup"'}
+    )
 
     folder = tmp_path / "ageing"
     report = json.loads((folder / "report.json").read_bytes())
