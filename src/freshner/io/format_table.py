@@ -146,15 +146,15 @@ def _told(file: InputFile, head: str, options: ReadOptions) -> str:
     """The format of a text file that the user has not named."""
     if brat.annotations_of(file):
         return "brat"
-    by_suffix, is_tabbed = _with_suffix(file.suffix), csv.has_tabbed_header(head, options)
-    is_table = by_suffix == "csv" or is_tabbed  # Its cells may hold any marks.
+    by_suffix, is_headed = _with_suffix(file.suffix), csv.has_header(head, options)
+    is_table = by_suffix == "csv" or is_headed  # Its cells may hold any marks.
     for name, format in FORMATS.items():
         is_ruled_out = is_table and name in marked_up.VARIANTS
         if format.recognises and not is_ruled_out and format.recognises(head):
             return name
     if by_suffix in ("conll", "csv") and (options.tag_column or options.tag_names):
         return "conll"
-    if is_tabbed:
+    if is_headed:
         return "csv"
     if by_suffix and by_suffix in _READERS:
         return by_suffix

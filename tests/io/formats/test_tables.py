@@ -79,6 +79,33 @@ def test_a_table_saved_as_text_may_have_a_title(save):
     assert len(list(read(save("b.txt", "\tA poem\n\ttext\n\tand more\n\tyet more\n")))) == 1
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a", "a.dat", "a.tsv"])
+@pytest.mark.parametrize("mark", [",", ";", "|", ", "])
+def test_a_table_is_told_by_its_header_under_any_suffix(save, name, mark):
+    table = 'date~text\r\n1994~"Ana left,\r\nat last."\r\n1995~Rui\r\n'.replace("~", mark)
+    assert rows(save(name, table)) == [("1994", "Ana left,\r\nat last."), ("1995", "Rui")]
+
+
+def test_a_table_saved_as_text_may_have_commas_under_a_title_or_one_long_row(save):
+    assert rows(save("a.txt", "News,\n,\ndate,text\n1994,Ana\n")) == [("1994", "Ana")]
+    assert rows(save("b.txt", f'text,date\n"{"Ana " * 3000}",1994\n')) == [("1994", "Ana " * 3000)]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Images, text, sound\nAna, Rui, and Eva wrote it.\n",
+        "Images, text, sound\nAna, Rui, and Eva\nwrote it.\n",
+        "They sent\nimages, text, and sound\nto Ana, Rui, and Eva\nin Porto, Faro, and Braga.\n",
+        "Its columns are\nid,date,text\nand no others.\n",
+        "Text\nAna left.\nRui came, at last.\n",
+        "| id | text |\n|---|---|\n| 1 | Ana |\n",
+    ],
+)
+def test_prose_with_the_word_text_is_no_table(save, prose):
+    assert rows(save("a.txt", prose)) == [("None", prose)]
+
+
 @pytest.mark.parametrize(
     ("header", "cells", "date", "warning"),
     [

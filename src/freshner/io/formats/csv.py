@@ -20,6 +20,7 @@ SUFFIXES = (".csv",)
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # In a table of one column, every comma is part of the text.
+_NOT_HEADINGS = tuple("[{<|")  # They open JSON, markup or a table in Markdown.
 _HEADER_LINES = 200
 _HEADER_CHARACTERS = 50_000  # Of one line. A spreadsheet may pad it to 16,384 columns.
 _CONTEXT_CHARACTERS = 60  # On each side of a name: about ten words.
@@ -33,14 +34,12 @@ class _Header(NamedTuple):
     spaced: bool  # Whether a space follows each separator, as people type it.
 
 
-def has_tabbed_header(head: str, options: ReadOptions) -> bool:
-    """Tabs show a table under any suffix. Commas do not, since prose has them too."""
-    rows = [_cells(line, "\t") for line in head.splitlines()[:_HEADER_LINES] if "\t" in line]
-    if (at := header_among(rows, options)) is None:
-        return False
-    # Under a title, the rows below must bear the header out.
-    below = [row for row in rows[at + 1 :] if len(row) == len(rows[at])]
-    return at == 0 or (sum(map(bool, rows[at])) > 1 and 2 * len(below) > len(rows) - at - 1)
+def has_header(head: str, options: ReadOptions) -> bool:
+    """Whether a file that begins so is a table, under any suffix."""
+    lines = head.splitlines()[:_HEADER_LINES]
+    return _has_tabbed_header(lines, options) or any(
+        _has_punctuated_header(lines, mark, options) for mark in ",;|" if mark in head
+    )
 
 
 def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
@@ -56,6 +55,29 @@ def read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
 
 def tabulate(documents: Iterable[Document]) -> sheet.Table:
     return sheet.Table(_COLUMNS, map(_names, documents))
+
+
+def _has_punctuated_header(lines: list[str], mark: str, options: ReadOptions) -> bool:
+    """Prose has these marks too, but with a space after them, and not as many on each line."""
+    if (at := header_among((_cells(line, mark) for line in lines), options)) is None:
+        return False
+    width = len(_cells(lines[at], mark))
+    if width == 1 or lines[at].lstrip().startswith(_NOT_HEADINGS):
+        return False
+    below = csv.reader(lines[at + 1 :], delimiter=mark, skipinitialspace=True)
+    fits = [len(row) == width for row in below if row]
+    if f"{mark} " in lines[at]:
+        return at == 0 and len(fits) > 1 and all(fits[:-1]) and fits[1]  # The last may be cut off.
+    return at == 0 or 2 * sum(fits) > len(fits)
+
+
+def _has_tabbed_header(lines: list[str], options: ReadOptions) -> bool:
+    rows = [_cells(line, "\t") for line in lines if "\t" in line]
+    if (at := header_among(rows, options)) is None:
+        return False
+    # Under a title, the rows below must bear the header out.
+    below = [row for row in rows[at + 1 :] if len(row) == len(rows[at])]
+    return at == 0 or (sum(map(bool, rows[at])) > 1 and 2 * len(below) > len(rows) - at - 1)
 
 
 def _header(file: InputFile, options: ReadOptions) -> _Header:
