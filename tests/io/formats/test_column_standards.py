@@ -109,6 +109,12 @@ def test_a_projects_own_webanno_layers_need_a_choice_if_there_are_several(save, 
     assert [(d.text, d.spans[0].label) for d in read(path, tag_column=5)] == [("Ana!", "Cry")]
 
 
+def test_a_webanno_row_without_a_token_is_refused(save):
+    content = "#FORMAT=WebAnno TSV 3.3\n#T_SP=custom.Who|\n\n1-1\t0-3\tAna\t*\n1-2\t4-7\t\t_\n"
+    with pytest.raises(InputError, match="line 5: the row 1-2 has no token"):
+        list(read(save("a.tsv", content)))
+
+
 def test_conll_2012_has_names_in_brackets(save, names):
     content = ontonotes("Vela (ORG(GPE*)", "Bank *)", "Ana (PERSON)", "Rui (PERSON)", "/. *")
     first, _ = read(save("a.v4_gold_conll", content * 2))

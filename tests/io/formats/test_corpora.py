@@ -57,6 +57,12 @@ def test_the_first_harem_keeps_vague_labels_and_first_readings(save, names):
     assert names([document]) == [["Vela/LOCAL|PESSOA", "Rui-Eva/OBRA"]]
 
 
+def test_a_blank_category_in_harem_is_none(save, names):
+    content = '<DOC DOCID="a"><EM CATEG=" ">Ana</EM> em <EM CATEG="LOCAL |">Vela</EM></DOC>'
+    [document] = read(save("a.xml", content))
+    assert (names([document]), document.ignore) == ([["Vela/LOCAL"]], ((0, 3),))
+
+
 def test_the_second_harem_is_read_in_its_declared_encoding_without_indentation(save, names):
     content = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <colHAREM><DOC DOCID="h2">

@@ -39,6 +39,8 @@ class WebAnno(Dialect):
         if "." not in row[0]:
             is_known = tag is not None and all(label != "" for label, _ in names)
             self._token = _unescaped(row[2])
+            if not self._token:
+                raise InputError(f"the row {row[0]:.20} has no token. Correct it.")
             gap = self._gap(start)
             text.gap = gap if text.in_sentence else text.gap
             text.add(self._token, OUTSIDE if is_known else UNKNOWN)

@@ -43,7 +43,8 @@ def native(record: Record, export: Export, place: str) -> Record:
     if (key := _key_of_tokens(record)) is None:
         raise InputError(
             "the record has no list of strings under 'tokens' or 'words'. Its keys are: "
-            f"{', '.join(map(str, record)) or 'none'}. Rename one, or give another `format=`.",
+            f"{', '.join(map(str, record)) or 'none':.300}. Rename one, or give another "
+            "`format=`.",
             place,
         )
     words = record.pop(key)

@@ -60,8 +60,10 @@ def _first_readings(parts: Iterable[Mark | str]) -> Iterator[Mark | str]:
         elif skipping:
             continue
         elif isinstance(part, Mark):
-            if in_alternatives:
-                opened = opened[:-1] if part.closes else [*opened, part]
+            if in_alternatives and part.closes:
+                del opened[-1:]
+            elif in_alternatives:
+                opened.append(part)
             yield part
         elif in_alternatives and "|" in part and all(mark.name == _IGNORED for mark in opened):
             yield part.partition("|")[0].rstrip()
@@ -110,4 +112,4 @@ def _content(parts: Iterable[Mark | str], place: str) -> tuple[str, dict[str, st
 def _label(mark: Mark) -> str:
     """A vague label stays `A|B`. A name of no category can be neither right nor wrong."""
     categories = mark.attributes.get("CATEG", _IGNORED) if mark.name == "EM" else mark.name
-    return "|".join(dict.fromkeys(categories.split("|"))) or _IGNORED
+    return "|".join(dict.fromkeys(filter(None, map(str.strip, categories.split("|"))))) or _IGNORED

@@ -156,7 +156,8 @@ def _declared_encoding(file: InputFile) -> str | None:
         return None
     if not is_encoding(found[1]):
         raise InputError(
-            f"declares the unknown encoding {found[1]!r}. Name another with `encoding=`.", str(file)
+            f"declares the unknown encoding {found[1]!r:.60}. Name another with `encoding=`.",
+            str(file),
         )
     return found[1]
 

@@ -181,8 +181,8 @@ class RecordReader:
         except KeyError:
             raise InputError(
                 f"the record has no {self._text_key!r}. Its keys are: "
-                f"{', '.join(map(str, record)) or 'none'}. Rename the text's key, or give it "
-                "as `text_field=`.",
+                f"{', '.join(map(str, record)) or 'none':.300}. Rename the text's key, or give "
+                "it as `text_field=`.",
                 place,
             ) from None
         if not isinstance(text, str):
