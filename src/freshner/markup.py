@@ -162,7 +162,7 @@ def without_markup(text: str) -> str:
     """Of the same length, with spaces for all that is not seen as letters or marks."""
     parts, done = list[str](), 0
     for start, end, seen in edits(text):
-        if not seen.strip():
+        if not (seen.strip() and seen.isprintable()):
             parts += (text[done:start], " " * (end - start))
             done = end
     return "".join(parts) + text[done:]

@@ -109,6 +109,11 @@ def test_given_tokens_are_kept_and_may_leave_markup_out():
     assert seen(Document("<b> x", tokens=[(0, 3), (4, 5)])) == ["<b> x"]
 
 
+@pytest.mark.parametrize("entity", ["&shy;", "&lrm;", "&#8203;"])
+def test_given_tokens_may_leave_out_an_entity_that_is_invisible(entity):
+    assert seen(Document(f"Ana {entity}", tokens=[(0, 3)])) == ["Ana"]
+
+
 def test_a_name_is_the_same_with_markup_in_it():
     assert {name_key(n) for n in ("Ana M&uuml;ller", "Ana</b> Mül-\nler", "Ana\n> Müller")} == {
         "Ana Müller"

@@ -75,3 +75,9 @@ def test_long_words_are_interned_as_a_dictionary_would(words):
 def test_keys_that_seldom_repeat_are_all_numbered():
     firsts, numbers = distinct(np.arange(200_000, dtype=np.uint64) // 2)
     assert (firsts.tolist(), numbers[-1]) == (list(range(0, 200_000, 2)), 99_999)
+
+
+def test_a_long_text_is_folded_whole_and_an_endless_word_wherever_it_stands():
+    assert fold("Zoe\u0308y\0Rene\u0301 " * 500) == "Zoëy\0René " * 500
+    endless = "\u0301\u0323" * 100_000  # In one piece, it would take a minute.
+    assert fold(f"Ana\0{endless}") == f"Ana\0{fold(endless)}"

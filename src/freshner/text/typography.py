@@ -1,5 +1,6 @@
 """One spelling for what is typeset in several ways, and so the one key of a name."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -17,13 +18,15 @@ _FOLDS = {
     **dict.fromkeys(APOSTROPHES, "'"),
     **dict.fromkeys(INVISIBLES, ""),
 }
+# Normalising a run of accents takes the square of its length. Only an endless word is cut.
+_PIECE = re.compile(r"(?s).{1,1000}(?:\Z|(?<=[\0\s]))|.{1,1000}")
 
 
 def fold(text: str) -> str:
     """One spelling for quotes, apostrophes, dashes, Unicode forms, long s and soft hyphens."""
     for written, folded in _FOLDS.items():  # Many times faster than str.translate or a regex.
         text = text.replace(written, folded)
-    return unicodedata.normalize("NFKC", text)
+    return "".join([unicodedata.normalize("NFKC", piece) for piece in _PIECE.findall(text)])
 
 
 @lru_cache(maxsize=2**16)  # A few names make up most mentions.
