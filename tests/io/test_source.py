@@ -79,7 +79,7 @@ def test_a_missing_path_or_a_bad_option_is_refused_at_once(save, tmp_path):
     ("name", "content", "message"),
     [
         ("a.jsonl", " \n", "is empty"),
-        ("a.dat", "date,text\n1994,Ana left.\n", "no format.*'date,text'.*`format="),
+        ("a.dat", "date,body\n1994,Ana left.\n", "no format.*'date,body'.*`format="),
         ("a.tsv", "date\tbody\n1994\tAna left.\n", "no column holds tags"),
         ("a.xlsx", b"PK\3\4\0\0", "not an .xlsx workbook"),
         ("a.txt", "Ana".encode("utf-16"), "encoding='utf-16'"),
