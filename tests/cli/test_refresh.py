@@ -64,3 +64,13 @@ def test_labels_keep_their_own_encoding_and_fields_and_may_come_in_several_files
     assert shown.status == 0, shown.err
     added = freshner.read("new.training/added.jsonl")
     assert [span.text for document in added for span in document.spans] == ["Évora", "São Brás"]
+
+
+def test_a_new_label_is_reported_apart_and_brings_no_warning(run, marked):
+    laws = [marked(f"They passed the [{w} Act LAW].") for w in ("Road", "Rain", "Port", "Farm")]
+    freshner.convert(laws[:3], "laws.jsonl")
+    freshner.convert([marked("[Ana PER] read the [Mill Act LAW] twice.")], "law.jsonl")
+    shown = run("refresh model --labelled laws.jsonl --gold law.jsonl -o new")
+    assert "LAW is a new label, learned from 3 labelled names. On the 1 in the gold" in shown.out
+    assert "never uses LAW" in shown.err
+    assert "labelled_for" not in shown.err

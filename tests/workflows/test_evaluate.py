@@ -38,6 +38,12 @@ def test_a_mistyped_label_in_a_sample_gets_a_warning(model, marked, caplog):
     assert caplog.text.count("never gives: loc") == 2
 
 
+def test_a_label_that_was_added_in_the_page_is_not_called_mistyped(model, marked, caplog):
+    meta = {"suggested": "random", "confirmed": "2026-01-02T03:04:05Z"}
+    scores = freshner.evaluate(model, [marked("The [Road Act LAW] is in [Faro LOC].", meta=meta)])
+    assert (scores.per_label["LAW"].f1, "mistyped" in caplog.text) == (0, False)
+
+
 def test_doubtful_suggestions_are_no_gold(model, marked, news):
     gold = [marked("The road to Bodega is [closed LOC].", meta={"suggested": "doubtful"})]
     for measure in (

@@ -34,7 +34,10 @@ def command(
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     seed: options.Seed = 0,
 ) -> None:
-    """Label in your browser, while a tagger learns from your answers and shows when to stop."""
+    """Label in your browser, while a tagger learns from your answers and shows when to stop.
+
+    The page can save the improved model. Or give the file of answers to `refresh --labelled`.
+    """
     from freshner import label
 
     def ready(url: str) -> None:

@@ -43,8 +43,8 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Make a fresher model from a model and new text, a teacher or new labels."""
-    from freshner import refresh
-    from freshner.cli.views.refresh import show_refresh
+    from freshner import load, refresh
+    from freshner.cli.views.refresh import show_new_labels, show_refresh
     from freshner.io.manifests import real_path
     from freshner.io.protection import require_outside
     from freshner.io.writing.checkpoints import resumable
@@ -58,10 +58,11 @@ def command(
         require_room(output)
     if (source := reading.main(text) if text else None) is not None:
         require_outside(source, output)
+    old = load(model)
     with resumable():
         try:
             fresher = refresh(
-                model,
+                old,
                 source,
                 labelled=reading.labels(labelled),
                 gold=reading.labels(gold),
@@ -82,6 +83,7 @@ def command(
         print_json(manifest.refresh)
     else:
         show_refresh(manifest.refresh, is_agreement=manifest.dev_is_agreement)
+        show_new_labels(old.manifest, manifest)
     if teacher and manifest.teacher:
         say(f"Teacher: {teaching(manifest.teacher)}.")
     say(f"Wrote {output}.")

@@ -28,7 +28,7 @@ class LabelRates:
     def lacking(self, documents: Sequence[Document], name: str | None = None) -> set[str]:
         """The labels that one input never uses, although it should hold dozens of such names.
 
-        `name` is what the message calls it, in place of its first document's place.
+        `name` is for text that is in no file of the user's, who then has nothing to mend.
         """
         unmarked = [document for document in documents if document.labelled_for is None]
         size, used = sum(len(document.text) for document in unmarked), label_counts(documents)
@@ -40,12 +40,15 @@ class LabelRates:
         lacking = {label: count for label, count in expected.items() if count >= _DOZENS}
         if not lacking or not used:  # Text without any name is there to show what is none.
             return set()
+        labels = ", ".join(sorted(lacking))
+        if name:
+            logger.info("%s never uses %s, so it is taken as not labelled for that.", name, labels)
+            return set(lacking)
         logger.warning(
             "%s: this input never uses %s, although at the rate of the others it would hold about "
             "%s such names. It is taken as not labelled for that. If it truly has none, list all "
             "the labels under `labelled_for` in its records.",
-            name or unmarked[0].place or "The labelled text",
-            ", ".join(sorted(lacking)), f"{sum(lacking.values()):,}",
+            unmarked[0].place or "The labelled text", labels, f"{sum(lacking.values()):,}",
         )  # fmt: skip
         return set(lacking)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from freshner.arguments import checked
 from freshner.data.corrections import is_preannotated
-from freshner.data.fair_sample import fair_part, is_doubtful
+from freshner.data.fair_sample import SUGGESTED, fair_part, is_confirmed, is_doubtful
 from freshner.data.fixes import Fixes, fixes_in
 from freshner.data.gold import (
     labelled_documents,
@@ -119,7 +119,8 @@ def _evaluation(
 
 
 def _warn_of_mistyped(gold: Sequence[Document], labels: Collection[str]) -> None:
-    sample = [document for document in gold if "suggested" in document.meta]
+    """In the labelling page, a label is chosen and not typed."""
+    sample = [d for d in gold if SUGGESTED in d.meta and not is_confirmed(d)]
     if mistyped := labels_in(sample).difference(labels):
         logger.warning(
             "%s: the sample has labels that the tagger never gives: %s. Are they mistyped?",

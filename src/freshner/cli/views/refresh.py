@@ -2,7 +2,7 @@
 
 from freshner.cli.terminal import out, plain
 from freshner.cli.views import figures_table
-from freshner.model.manifest import Refresh
+from freshner.model.manifest import Manifest, Refresh
 from freshner.reports.phrases import interval, points
 from freshner.workflows.refresh import REAL_LOSS
 
@@ -20,6 +20,20 @@ def show_refresh(refresh: Refresh, shown: int = _SHOWN, is_agreement: bool = Fal
     else:
         out.print("It finds no name in the new text much more often than before.")
     out.print(_scores(refresh, is_agreement))
+
+
+def show_new_labels(old: Manifest, new: Manifest) -> None:
+    """The overall F1 hardly moves with a label that is rare."""
+    refresh = new.refresh
+    on_gold = refresh.after.per_label if refresh and refresh.gain and refresh.after else {}
+    for label in sorted(set(new.labels).difference(old.labels)):
+        names = new.names.get(label, 0)
+        line = f"{label} is a new label, learned from {names:,} labelled names."
+        if (score := on_gold.get(label)) and score.gold:
+            line += f" On the {score.gold:,} in the gold, its F1 is {points(score.f1)}."
+        else:
+            line += " No gold measures it."
+        out.print(plain(line))
 
 
 def _scores(refresh: Refresh, is_agreement: bool) -> str:
