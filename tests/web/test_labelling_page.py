@@ -368,3 +368,13 @@ def test_from_nothing_in_any_script_by_mouse_and_by_touch(tab, serving, context)
     expect(page[".answers"]).to_contain_text(MARKUP)
     server.process.send_signal(signal.SIGTERM)
     assert server.process.wait(120) == -signal.SIGTERM
+
+
+def test_the_progress_says_when_it_is_behind_the_answers(tab, server):
+    one, state = tab(server), {"learning": True}
+    status = json.loads(server("api/status").text)
+    one.page.route("**/api/status", lambda route: route.fulfill(json=status | state))
+    one.press("p")
+    expect(one["#progress .advice"]).to_contain_text("may not be counted yet")
+    state["learning"] = False
+    expect(one["#progress .advice"]).not_to_contain_text("may not be counted yet")

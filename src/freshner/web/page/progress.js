@@ -7,6 +7,7 @@ import { sentences } from "./sentences.js";
 import { call, server } from "./server.js";
 
 const root = $("#progress");
+const BEHIND = "The tagger is still learning, so your latest answers may not be counted yet.";
 let drawn = "";
 
 const points = (f1) => (100 * f1).toFixed(1);
@@ -54,14 +55,14 @@ function figure(title, value, note) {
   return element("div", {}, parts, element("dd", {}, note));
 }
 
-function showFigures({ progress, start: name }) {
+function showFigures({ progress, learning, start: name }) {
   const width = $(".body", root).clientWidth && $(".verdict", root).clientWidth;
-  if (drawn === (drawn = JSON.stringify([progress, width]))) return;
+  if (drawn === (drawn = JSON.stringify([progress, learning, width]))) return;
   const [title, advice] = verdictOf(progress);
   const { start, gain } = progress;
   const now = progress.curve.at(-1);
   setText($(".verdict", root), title);
-  setText($(".advice", root), advice);
+  setText($(".advice", root), learning ? `${advice} ${BEHIND}` : advice);
   const figures = [
     now && figure("F1 now", points(now.f1), range(now.interval, points)),
     start && figure("At the start", points(start.f1), range(start.interval, points)),
