@@ -64,6 +64,9 @@ def test_it_answers_as_tag_does_and_refuses_what_is_wrong(start, run, model):
     assert server("/tag", b"", **{"Content-Length": "20000000"})[0] == 413
 
     assert server("/health") == (200, {"status": "ok", "model": model.manifest.name})
+    for route, status in (("/", 404), ("/tag", 405)):
+        found, answer = server(route)
+        assert (found, "POST /tag" in answer["detail"]) == (status, True)
     assert "/tag" in server("/openapi.json")[1]["paths"]
     metrics = server("/metrics")[1]
     for line in ("requests_total 11", "errors_total 8", "words_total 21", 'label="LOC"} 3'):

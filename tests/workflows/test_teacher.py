@@ -215,6 +215,7 @@ def test_agreement_is_no_baseline_for_gold(misled, later_news):
     checked = freshner.check(misled, bare(recent), gold=recent, jobs=1)
     assert checked.latest.estimated_f1 < misled.manifest.dev.f1 - checked.tolerance
     assert (checked.verdict, checked.baseline_f1) == ("fresh", None)
+    assert "`teacher=`" in next(note for note in checked.notes if note.code == "no_baseline")
 
 
 def test_gold_that_the_teacher_labelled_is_scored_with_a_warning(student, later_news, caplog):

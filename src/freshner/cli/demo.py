@@ -24,6 +24,8 @@ _NEXT_STEPS = """\
   {0} train labelled.conll --text archive/ -o model
   {0} train --text archive/ --teacher hf:dslim/bert-base-NER -o model
   {0} tag model news/ -o names.jsonl
+  {0} trends news/ --model model -o trends
+  {0} label news/ --model model -o labels.jsonl
   {0} eval model test.conll
   {0} check model news/ -o check
   {0} refresh model news/ --teacher hf:dslim/bert-base-NER -o fresher

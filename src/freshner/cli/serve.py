@@ -15,7 +15,10 @@ def command(
     ] = 8000,
     fixes: options.Fixes = None,
 ) -> None:
-    """Tag over HTTP, and take up the model anew when it is replaced."""
+    """Tag over HTTP, and take up the model anew when it is replaced.
+
+    POST a record such as {"text": "Ana Lima left."} to /tag, or an array of them.
+    """
     from freshner import serve
 
     serve(model, host=host, port=port, fixes=fixes, ready=typer.echo)

@@ -24,6 +24,7 @@ from freshner.web.watched import Watched
 MOST_BYTES = 10_000_000  # Of a request: about a second of work.
 MOST_RECORDS = 10_000
 
+_ROUTES = "POST /tag, GET /health, GET /metrics and GET /openapi.json"
 _RECORD = {"type": "object", "required": ["text"], "properties": {"text": {"type": "string"}}}
 _RECORDS = {
     "application/json": {"schema": {"oneOf": [_RECORD, {"type": "array", "items": _RECORD}]}}
@@ -72,6 +73,13 @@ def tagging_app(watched: Watched) -> FastAPI:
     @app.get("/metrics", response_class=Response)
     async def prometheus() -> Response:
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+    @app.exception_handler(404)
+    @app.exception_handler(405)
+    async def astray(_: Request, error: HTTPException) -> Response:
+        """Whoever opens the printed URL in a browser arrives here."""
+        detail = f"{error.detail}. The routes are {_ROUTES}."
+        return JSONResponse({"detail": detail}, error.status_code, error.headers)
 
     def shortcut(inner: ASGIApp) -> ASGIApp:
         """FastAPI's layers take as long as it takes to tag an article, so /tag goes round them."""

@@ -53,6 +53,8 @@ def limits(
         )
     if not judge.baseline:
         way_out = "give a labelled `reference=` and `gold=`, or " if manifest else ""
+        if manifest and manifest.stands_on_agreement:
+            way_out = "give `teacher=`, or a labelled `reference=` and `gold=`, or "
         yield Note(
             "no_baseline",
             "The tagger has no baseline F1, so the verdict cannot be `aged`. "
