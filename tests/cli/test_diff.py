@@ -54,3 +54,9 @@ def test_a_swap_that_is_not_safe_is_refused(run, here, line, message):
     (here / "poor" / "notes.txt").write_text("Mine.")
     outcome = run(f"diff {line} --swap")
     assert (outcome.status, message in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("line", ["diff poor model note.txt --gold", "eval model"])
+def test_gold_with_other_labels_is_pointed_to_map(run, marked, line):
+    freshner.convert([marked("[Zed PERSON] sailed home.")], "other.jsonl")
+    assert "with --map" in run(f"{line} other.jsonl").err

@@ -120,7 +120,8 @@ def require_shared_labels(gold: Sequence[Document], labels: Collection[str]) -> 
     if labels and in_gold.isdisjoint(labels):
         raise InputError(
             f"has the labels {', '.join(sorted(in_gold))}, and the tagger has "
-            f"{', '.join(sorted(labels))}, so F1 would be zero. Label it as the tagger does.",
+            f"{', '.join(sorted(labels))}, so F1 would be zero. Label it as the tagger does, or "
+            "rename the labels with `map=`.",
             place,
         )
     if labels and (unknown := in_gold.difference(labels)):

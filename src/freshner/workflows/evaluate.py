@@ -137,7 +137,8 @@ def _chosen(
     )
     if predicted and gold.isdisjoint(predicted):
         logger.warning(
-            "The gold's labels (%s) and the tagger's (%s) have none in common, so F1 is zero.",
+            "The gold's labels (%s) and the tagger's (%s) have none in common, so F1 is zero. "
+            "Rename them with `map=`.",
             ", ".join(sorted(gold)), ", ".join(sorted(predicted)),
         )  # fmt: skip
     labels = listed(labels)

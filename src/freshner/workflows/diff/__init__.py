@@ -64,7 +64,8 @@ def diff(
     a, b = (with_map(opened(model), renames.for_model()) for model in (a, b))
     if set(a.labels).isdisjoint(b.labels):
         logger.warning(
-            "The models have no label in common (%s against %s), so no name stays the same.",
+            "The models have no label in common (%s against %s), so no name stays the same. "
+            "Rename them with `map=`.",
             ", ".join(a.labels), ", ".join(b.labels),
         )  # fmt: skip
     for_a, for_b = tee(documents_of(documents))
