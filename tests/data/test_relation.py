@@ -76,3 +76,8 @@ def test_a_label_has_only_its_closest_namesake():
     theirs, ours = ["LOC", "PERCENT", "PERSON"], ["LOC", "LOCderiv", "PER"]
     assert Relation.learned([], theirs, ours).labels == {"LOC": "LOC", "PERSON": "PER"}
     assert counterparts([], theirs, ours) == {"LOC": "LOC", "PERCENT": "O", "PERSON": "PER"}
+
+
+def test_a_tagger_that_confuses_two_labels_does_not_make_them_one(pairs):
+    seen = pairs((9, "[Rui LOC]", "[Rui PER]"), (9, "[Faro LOC]", "[Faro LOC]"))
+    assert counterparts(seen, ["LOC", "PER"], ["LOC", "PER"]) == {"LOC": "LOC", "PER": "PER"}

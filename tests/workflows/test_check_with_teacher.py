@@ -97,3 +97,16 @@ def test_a_student_is_not_examined_on_what_it_was_taught(teacher, years):
 def test_a_model_cannot_examine_itself(teacher, years):
     with pytest.raises(InputError, match="agree with itself"):
         freshner.check(teacher, bare(years[1]), teacher=teacher)
+
+
+def test_labels_are_matched_where_the_tagger_worked_well(teacher, years):
+    def tagged(documents, **labels):
+        return [
+            replace(d, spans=[Span(s.start, s.end, labels[s.label]) for s in d.spans])
+            for d in documents
+        ]
+
+    reference = tagged(years[0], PER="Who", LOC="Where", ORG="What")
+    text = tagged(years[1], PER="Where", LOC="Where", ORG="Where") * 4
+    checked = freshner.check(None, text, reference=reference[:20], teacher=teacher, jobs=1)
+    assert (checked.verdict, checked.latest.estimated_f1 < 0.4) == ("aged", True)

@@ -71,7 +71,8 @@ def counterparts(
 ) -> dict[str, str]:
     """For each of a teacher's labels, the tagger's that means the same, or O.
 
-    The tagger may miss most names, so this goes by those that both have found.
+    The tagger may miss most names, so this goes by those that both have found. Two labels
+    that each have a namesake stay apart, however often the tagger takes one for the other.
     """
     shared = {label: Counter[str | None]() for label in theirs}
     for own, answer in pairs:
@@ -81,8 +82,9 @@ def counterparts(
     namesakes = _namesakes(theirs, ours)
 
     def counterpart(label: str, counts: Counter[str | None]) -> str:
-        best = max(sorted(ours), key=counts.__getitem__, default=NO_LABEL)
-        if counts[best] >= max(
+        taken = namesakes.values() if label in namesakes else ()
+        best = max(sorted(set(ours).difference(taken)), key=counts.__getitem__, default=NO_LABEL)
+        if best != NO_LABEL and counts[best] >= max(
             _OFTEN * counts.total(), counts[namesakes.get(label, label)] + _NAMESAKE
         ):
             return best

@@ -149,8 +149,12 @@ class Examiner:
         return pool.random(words, self._seed)
 
     def _match_labels(self) -> None:
+        """On the baseline's text if there is enough, so that later errors do not sway it."""
         pairs = list(chain(*(sample.pairs for sample in self._samples.values())))
         own = self._model.labels if self._model else labels_in([first for first, _ in pairs])
+        usual = self._samples[None].pairs if None in self._samples else []
+        if sum(len(answer.spans or ()) for _, answer in usual) >= _FEWEST_NAMES:
+            pairs = usual
         renames = LabelMap(counterparts(pairs, self._teacher.labels, own))
         self._labels = set(renames.renames.values()) & set(own)
         if not self._labels:
