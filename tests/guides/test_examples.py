@@ -82,6 +82,7 @@ def files(tmp_path_factory, news, later_news):
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_of_a_page_run(page, files, follow, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("freshner.taggers.transformer.tuning._MOST_EPOCHS", 6)
     text = (ROOT / page).read_text(encoding="utf-8")
     code = "".join(text.split("```")[1::2])
     made = [name for name in MODELS if re.search(rf'-o {name}\s|\.save\("{name}"\)', code)]
