@@ -19,6 +19,7 @@ Offsets = tuple[int, int]
 
 SCORE_DIGITS = 4  # To which a tagger rounds the score of a span.
 TAGGED_BY = "tagged_by"  # A key of `meta`. It names the tagger that made the spans, if one did.
+CONFIRMED = "confirmed"  # A key of `meta`. It tells when a person answered, in the labelling page.
 LABELLED_FOR = "labelled_for"  # The field's key in a record.
 
 _LETTER = re.compile(r"[^\W_]")  # Or a digit.
@@ -157,7 +158,8 @@ def _check_tokens(document: Document, tokens: Sequence[Offsets]) -> None:
         reached = end
     left_out = _LETTER.search(text, reached)
     # In a script without spaces, a shift may show only in the last mark.
-    if not left_out and len(tokens) > 1 and all(a[1] == b[0] for a, b in pairwise(tokens)):
+    is_unspaced = len(tokens) > 1 and all(a[1] == b[0] for a, b in pairwise(tokens))
+    if not left_out and is_unspaced and text[reached : reached + 1].isprintable():
         left_out = _VISIBLE.match(text, reached)
     if left_out:
         at = left_out.start()

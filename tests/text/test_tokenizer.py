@@ -120,3 +120,10 @@ def test_tokens_and_sentences_of_a_text_before_it_was_edited_are_refused(given):
     edited = Document("So Ana Lima left", place="line 2", **given)
     with pytest.raises(InputError, match=r"line 2: .* does not fit the text"):
         Tokenizer()([Document("fine"), edited, Document("a, b", tokens=[(0, 1), (3, 4)])])
+
+
+def test_the_letters_of_a_script_without_spaces_may_leave_out_only_an_invisible_mark(cut):
+    letters = [(0, 1), (1, 2)]
+    assert cut(Document("東京\u200b", tokens=letters)) == [["東", "京"]]
+    with pytest.raises(InputError, match="none holds '。'"):
+        cut(Document("東京。", tokens=letters))

@@ -3,13 +3,12 @@
 import logging
 from collections.abc import Sequence
 
-from freshner.document import TAGGED_BY, Document
+from freshner.document import CONFIRMED, TAGGED_BY, Document
 from freshner.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 SUGGESTED, FAIR, DOUBTFUL = "suggested", "random", "doubtful"
-CONFIRMED = "confirmed"  # The key for the time at which a person answered, in the labelling page.
 
 
 def is_fair(document: Document) -> bool:

@@ -9,10 +9,10 @@ from operator import attrgetter
 import numpy as np
 
 from freshner.data.choosing import mixed
-from freshner.data.fair_sample import CONFIRMED, DOUBTFUL, FAIR, SUGGESTED
+from freshner.data.fair_sample import DOUBTFUL, FAIR, SUGGESTED
 from freshner.data.labels_file import sentence_key
 from freshner.data.pool import Pool, Questions
-from freshner.document import TAGGED_BY, Document, Span
+from freshner.document import CONFIRMED, TAGGED_BY, Document, Span
 from freshner.labelling.doubts import Doubts
 from freshner.labelling.plan import NameQuestion, Question
 from freshner.labelling.sample import OFFSET

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import msgspec
 
-from freshner.data.fair_sample import CONFIRMED, is_fair
+from freshner.data.fair_sample import is_fair
 from freshner.data.labels_file import Change, document_in, sentence_key
-from freshner.document import TAGGED_BY, Document, Offsets, Span, flattened
+from freshner.document import CONFIRMED, TAGGED_BY, Document, Offsets, Span, flattened
 from freshner.errors import InputError
 from freshner.io.formats import jsonl
 from freshner.io.parsing.spans import trimmed

@@ -8,9 +8,8 @@ from freshner import progress
 from freshner.arguments import checked
 from freshner.batches import batches
 from freshner.data.choosing import RandomSampler, UncertaintySampler
-from freshner.data.fair_sample import CONFIRMED
 from freshner.data.sentences import Sentences
-from freshner.document import TAGGED_BY, Document, Span
+from freshner.document import CONFIRMED, TAGGED_BY, Document, Span
 from freshner.drift.repeats import Repeats
 from freshner.errors import InputError
 from freshner.io import Documents, LabelMap, documents_of

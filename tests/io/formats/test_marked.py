@@ -13,9 +13,9 @@ def test_a_sample_is_written_with_its_marks_and_its_origin(tmp_path, marked):
     sample = [marked("[Ana Lima PER] left.", id="a1:4", date="1994", meta=meta), marked("Rain.")]
     write(sample, tmp_path / "a.csv", "marked")
     assert (tmp_path / "a.csv").read_text("utf-8-sig").splitlines() == [
-        "id,date,excerpt_of,suggested,marked_text,tagged_by,labelled_for",
-        "a1:4,1994,a1,random,[Ana Lima](PER) left.,,",
-        ",,,,Rain.,,",
+        "id,date,excerpt_of,suggested,marked_text,tagged_by,labelled_for,confirmed",
+        "a1:4,1994,a1,random,[Ana Lima](PER) left.,,,",
+        ",,,,Rain.,,,",
     ]
     assert list(read(tmp_path / "a.csv")) == sample
 

@@ -27,7 +27,7 @@ OUTPUTS = [
 def test_each_document_keeps_its_own_marks(tmp_path, marked, names, name, to):
     if name == "a.spacy":
         pytest.importorskip("spacy")
-    metas = [{}, TAGGED, {}, SUGGESTED if to == "marked" else SUGGESTED | CONFIRMED]
+    metas = [{}, TAGGED, {}, SUGGESTED | CONFIRMED]
     convert([marked("[Ana PER] left", meta=meta) for meta in metas], tmp_path / name, to=to)
     documents = list(read(tmp_path / name))
     assert [document.meta for document in documents] == metas

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from freshner.document import LABELLED_FOR, TAGGED_BY, Document
+from freshner.document import CONFIRMED, LABELLED_FOR, TAGGED_BY, Document
 from freshner.io.parsing.brackets import HEADING, marked
 from freshner.io.parsing.provenance import SAMPLE_KEYS, marks_of
 from freshner.io.writing import sheet
 
-_COLUMNS = ("id", "date", *SAMPLE_KEYS, HEADING, TAGGED_BY, LABELLED_FOR)
+_COLUMNS = ("id", "date", *SAMPLE_KEYS, HEADING, TAGGED_BY, LABELLED_FOR, CONFIRMED)
 
 
 def tabulate(documents: Iterable[Document]) -> sheet.Table:

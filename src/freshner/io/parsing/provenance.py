@@ -3,11 +3,11 @@
 Without them, a tagger's output, a biased sample or partly labelled text would pass for gold.
 """
 
-from freshner.document import LABELLED_FOR, TAGGED_BY, Document
+from freshner.document import CONFIRMED, LABELLED_FOR, TAGGED_BY, Document
 from freshner.io.parsing.records import Record
 
 SAMPLE_KEYS = ("excerpt_of", "suggested")
-KEYS = (*SAMPLE_KEYS, "confirmed", TAGGED_BY)
+KEYS = (*SAMPLE_KEYS, CONFIRMED, TAGGED_BY)
 
 
 def marks_of(document: Document) -> Record:
