@@ -33,7 +33,7 @@ def test_brackets_and_formulas_of_the_text_read_back(tmp_path, pieces):
 
 def test_no_text_starts_a_formula(tmp_path):
     write([Document("=1;@A1")], tmp_path / "a.csv", "marked")
-    assert (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()[1] == r",,,,\=1;\@A1,,"
+    assert (tmp_path / "a.csv").read_text("utf-8-sig").splitlines()[1] == r",,,,\=1;\@A1,,,"
 
 
 def test_semicolons_and_stray_spaces_do_no_harm(save, names):

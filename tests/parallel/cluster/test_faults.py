@@ -12,6 +12,7 @@ from freshner import InputError
 from freshner.model.model import tagger_of
 from freshner.parallel import cluster as cluster_module
 from freshner.parallel.executor import executor_for
+from freshner.taggers.protocol import Tagger
 
 
 def plugins_of(running):
@@ -23,21 +24,19 @@ def test_a_worker_is_killed_in_mid_file_and_nothing_is_lost(
 ):
     freshner.tag(model, text, jobs=1).write("here/")
     victim, ours = tmp_path / "victim", os.getpid()
+    tagger = tagger_of(model)
 
-    class Fatal(freshner.Model):
+    class Fatal(Tagger):
         """Kills the first worker that has tagged a part of the third file."""
 
-        def tag_only(self):
-            return self
-
-        def _tag(self, documents):
+        def tag(self, documents, examine=False):
             reached = any(document.id == "12-100" for document in documents)
             if reached and os.getpid() != ours and not victim.exists():
                 victim.write_text(str(os.getpid()))
                 os.kill(os.getpid(), signal.SIGKILL)
-            return super()._tag(documents)
+            return tagger.tag(documents, examine)
 
-    fatal = Fatal(tagger_of(model), model.manifest, None)
+    fatal = freshner.Model(Fatal(tagger.labels, tagger.tokenizer), model.manifest, None)
     assert freshner.tag(fatal, text, cluster=cluster).write("there/") == 6 * 120
     (killed,) = [p for p in running.processes if p.pid == int(victim.read_text())]
     assert killed.wait() == -signal.SIGKILL
