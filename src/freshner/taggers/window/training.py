@@ -38,8 +38,6 @@ from freshner.text.keys import ABSENT, KeyIndex
 from freshner.text.names import LabelledCorpus
 
 _CASELESS_PASSES = 0.6  # Of the epochs.
-# A tagger that only builds the lexicon is good enough after so many tokens and passes.
-_JUDGE_TOKENS, _JUDGE_PASSES = 1_300_000, 3
 _MOST_PARTS = 100_000  # Rarer words are found inside others mostly by chance.
 
 
@@ -106,7 +104,8 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
             lexicon = replace(lexicon, counts=tagger.lexicon.counts[others] - 1)
         every = np.arange(len(labelled.corpus.sentences) - 1)
         corpus = recased(labelled.corpus, every, lexicon.index, afresh=True)
-        settings = self._with_at_most(_CASELESS_PASSES * self.settings.epochs)
+        epochs = math.ceil(_CASELESS_PASSES * self.settings.epochs)
+        settings = structs.replace(self.settings, epochs=epochs)
         return self._weights(
             replace(labelled, corpus=corpus), lexicon, settings, "Training for text without case",
             tagger.weights.transitions,
@@ -133,8 +132,7 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         return lexicon
 
     def _lexicon(self, labelled: LabelledCorpus) -> Lexicon:
-        settings = self._with_at_most(max(_JUDGE_TOKENS / len(labelled.corpus), _JUDGE_PASSES))
-        lexicon = self.counted
+        settings, lexicon = self.settings, self.counted
         if not len(lexicon.keys):
             # Counts need no labels, so the labelled text can give them where there is no other.
             counts = WordCounts.of(labelled.corpus).most_frequent(MOST_WORDS)
@@ -149,9 +147,6 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
                 full = self._fit(labelled, lexicon, settings, "Training with the lexicon")
                 lexicon = self._judged(full, labelled, "Bootstrapping the lexicon")
         return self._extended(lexicon)
-
-    def _with_at_most(self, epochs: float) -> WindowSettings:
-        return structs.replace(self.settings, epochs=min(math.ceil(epochs), self.settings.epochs))
 
     def _of_words(self, words: WordCounts) -> Lexicon:
         lexicon = Lexicon.of(words.vocabulary.keys, self._pretrained)
