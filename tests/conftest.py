@@ -2,7 +2,9 @@ import os
 import random
 import re
 import shutil
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -66,6 +68,26 @@ def _own_checkpoints(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def usual_steps():
+    """Training takes many steps however small the text is. Most tests do with fewer.
+
+    This gives a context in which it takes as many as it does for users.
+    """
+    from freshner.taggers.window import crf
+
+    steps = partial(patch.object, crf, "_FEWEST_STEPS")
+    usual = partial(steps, crf._FEWEST_STEPS)
+    with steps(200):
+        yield usual
+
+
+@pytest.fixture
+def full_training(usual_steps):
+    with usual_steps():
+        yield
+
+
 @pytest.fixture
 def checkpoints(tmp_path, monkeypatch):
     """The folder in which this test's runs keep theirs."""
@@ -86,8 +108,9 @@ def news():
 
 
 @pytest.fixture(scope="session")
-def model():
-    return freshner.train(_news(80), dev=_news(20, seed=1), jobs=1)
+def model(usual_steps):
+    with usual_steps():
+        return freshner.train(_news(80), dev=_news(20, seed=1), jobs=1)
 
 
 @pytest.fixture(scope="session")
@@ -135,6 +158,7 @@ def later_news():
 
 
 @pytest.fixture(scope="session")
-def reference_model():
+def reference_model(usual_steps):
     """Has read enough text for `check` to compare other text with."""
-    return freshner.train(_news(240), dev=_news(240, seed=1), jobs=1)
+    with usual_steps():
+        return freshner.train(_news(240), dev=_news(240, seed=1), jobs=1)

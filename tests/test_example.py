@@ -1,8 +1,11 @@
 """The first things that a user writes."""
 
+import pytest
+
 import freshner
 
 
+@pytest.mark.usefixtures("full_training")
 def test_train_tag_save_load_and_pipe(news, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     freshner.convert(news(60), "train.conll")

@@ -138,7 +138,7 @@ def follow(shell, tmp_path, monkeypatch, capsys):
 
     `small` maps text on the page, such as the name of a large model, to what stands in for it.
     """
-    # Training takes many steps however small the text is. These made-up texts need fewer.
+    # The pages train many models, and only a rough one is needed to follow them.
     monkeypatch.setattr("freshner.taggers.window.crf._FEWEST_STEPS", 60)
 
     def run(page, small=None):

@@ -137,6 +137,7 @@ def test_a_refresh_without_proof_leaves_later_text_aged(check, unproved, later_n
     assert freshner.check(unproved, text, jobs=1).verdict == check(text).verdict == "aged"
 
 
+@pytest.mark.usefixtures("full_training")
 def test_gold_that_shows_no_gain_sets_no_baseline(reference_model, later, marked):
     labelled = [marked("Nobody came to [Lima LOC].")]
     same_again = freshner.refresh(reference_model, labelled=labelled, gold=later, jobs=1)

@@ -178,12 +178,14 @@ def test_the_teacher_is_not_asked_about_the_gold_to_learn_from(teacher, later_ne
 
 
 @pytest.fixture(scope="module")
-def two_labels(teacher, text, quick):
-    return freshner.train(
-        text=text, teacher=teacher, teacher_words=WORDS, map={"ORG": "O"}, **quick
-    )
+def two_labels(teacher, text, quick, usual_steps):
+    with usual_steps():
+        return freshner.train(
+            text=text, teacher=teacher, teacher_words=WORDS, map={"ORG": "O"}, **quick
+        )
 
 
+@pytest.mark.usefixtures("full_training")
 def test_a_label_is_added_to_a_student(two_labels, later_news):
     fresher = freshner.refresh(two_labels, labelled=renamed(later_news(30, seed=3), ORG="ORG"))
     scores = freshner.evaluate(fresher, later_news(40, seed=2))

@@ -146,6 +146,7 @@ def test_gold_overrules_another_taggers_labels_and_is_all_that_is_held_out(
         assert model.manifest.dev.gold == len(gold)
 
 
+@pytest.mark.usefixtures("full_training")
 def test_without_unlabeled_text_the_labelled_text_tells_which_words_are_common(marked):
     words = ["".join(letters) for letters in product("bdgklm", "aeiou", "nprst", "aeiou")]
     Random(0).shuffle(words)
