@@ -18,6 +18,13 @@ def test_context_teaches_names_that_were_never_seen(news, method):
     assert model.manifest.dev.f1 > 0.95
 
 
+@pytest.mark.parametrize(("label", "found"), [("ORG", []), ("LINK", ["LINK"])])
+def test_links_become_names_only_under_a_label_of_their_own(news, marked, label, found):
+    links = [marked(f"Read more at [www.site{n}.org {label}] today.") for n in range(20)]
+    model = freshner.train(news(60) + links, dev=news(20, seed=1), jobs=1)
+    assert [span.label for span in model("Read more at https://x.org/a today.")] == found
+
+
 def test_text_without_capitals_works(news):
     def lower(documents):
         return [replace(document, text=document.text.lower()) for document in documents]

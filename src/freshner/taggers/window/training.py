@@ -22,6 +22,7 @@ from freshner.lexicon.vectors import learn_vectors, quantised, well_attested
 from freshner.lexicon.words import MOST_WORDS, WordCounts, count_words
 from freshner.taggers.protocol import MethodState
 from freshner.taggers.trainer import Method, Trainer, TrainingData
+from freshner.taggers.window.addresses import without_stray_addresses
 from freshner.taggers.window.casing import recased
 from freshner.taggers.window.crf import fit_crf
 from freshner.taggers.window.discourse import learn_separators
@@ -63,6 +64,9 @@ class WindowTrainer(Trainer[WindowSettings, WindowTagger]):
         other = copy(self)
         other._pretrained, other._counted = vectors, self._counted
         return other
+
+    def aligned(self, documents: Sequence[Document]) -> LabelledCorpus:
+        return without_stray_addresses(super().aligned(documents))
 
     def train(self, documents: Sequence[Document]) -> WindowTagger:
         return self.train_on(self.aligned(documents))
